@@ -81,6 +81,11 @@ jobs:
           name: from-linux
           path: dist/*eskpoke*
           if-no-files-found: error
+      - run: scripts/lib/package/make-older-msi dist/*.msi older.msi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: older-msi
+          path: older.msi
 
   package-on-macos:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
@@ -180,8 +185,14 @@ jobs:
         with:
           name: from-linux
           path: dist
+      - uses: actions/download-artifact@v4
+        with:
+          name: older-msi
+          path: older
       - run: src-tauri/packaging/windows/try-${{ matrix.kind }}.ps1
         shell: pwsh
+        env:
+          GH_TOKEN: ${{ github.token }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:
