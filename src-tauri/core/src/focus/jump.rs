@@ -1,6 +1,8 @@
 //! Going to an agent. Its ancestors lead to a terminal. If that is a multiplexer, the jump goes on
 //! through the ancestors of a client, and so on out to a window.
 
+use tokio::time::timeout;
+
 use super::call::{TIMEOUT, confirm};
 use super::desktop::{self, Desktop, WindowHint};
 use super::outcome::{FocusError, Jump, Reached, Result};
@@ -14,12 +16,20 @@ pub(super) const NESTING_LIMIT: u8 = 4;
 /// Selects the agent's pane and brings its window forward. After an error the pane may be
 /// selected all the same.
 pub async fn go_to(at: &Location, activation_token: Option<String>) -> Result<Jump> {
-    let jump = async {
+    in_time(|| async {
         let target = FocusTarget::of_agent(&at.hints, &at.ancestry).await?;
-        let target = FocusTarget { activation_token, ..target };
+        let target = FocusTarget { activation_token: activation_token.clone(), ..target };
         reach(&*desktop::current().await, &target, NESTING_LIMIT).await
-    };
-    tokio::time::timeout(TIMEOUT, jump).await.unwrap_or(Err(FocusError::NoAnswer))
+    })
+    .await
+}
+
+/// Gives a jump its time limit, which leaves out the wait for macOS's question about a permission.
+async fn in_time<F: Future<Output = Result<Jump>>>(jump: impl Fn() -> F) -> Result<Jump> {
+    let limited = || async { timeout(TIMEOUT, jump()).await.unwrap_or(Err(FocusError::NoAnswer)) };
+    #[cfg(target_os = "macos")]
+    let limited = || super::automation::with_permission(limited);
+    limited().await
 }
 
 async fn reach(desktop: &dyn Desktop, target: &FocusTarget, depth: u8) -> Result<Jump> {
@@ -45,6 +55,7 @@ async fn reach_tab(desktop: &dyn Desktop, target: &FocusTarget, host: &Host) -> 
     };
     let pane = match selected.await {
         Ok(pane) => pane,
+        Err(why @ FocusError::NotAsked(_)) => return Err(why),
         // A window with one tab needs no help from its terminal.
         Err(obstacle) => {
             return match desktop.raise(target, &WindowHint::default()).await {

@@ -1,5 +1,7 @@
 //! Going back to an agent's pane and window, and telling whether the person already looks at it.
 
+#[cfg(any(target_os = "macos", all(test, unix)))]
+mod automation;
 #[cfg(target_os = "linux")]
 mod bus;
 mod call;

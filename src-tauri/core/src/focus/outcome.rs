@@ -76,6 +76,9 @@ pub enum FocusError {
     Unconfirmed,
     #[error("the desktop or its terminal did not answer")]
     NoAnswer,
+    /// With the id of the application's bundle.
+    #[error("macOS's question whether Deskpoke may control its application has no answer yet")]
+    NotAsked(&'static str),
     #[error("{}. {}", .0.cause, .0.fix)]
     Setting(Setting),
     #[error("{0}")]

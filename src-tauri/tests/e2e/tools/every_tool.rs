@@ -71,7 +71,7 @@ fn a_dry_run_writes_nothing_and_starts_no_script() {
         }
         assert_eq!(agent.call("manage_memory", json!({"action": "read", "key": "k"})).ok(), "null");
         assert_nothing_was_written(home);
-        assert!(!home.path().join("apple-notes.log").exists());
+        assert!(!home.path().join("osascript.log").exists());
     });
 }
 

@@ -53,7 +53,7 @@ fn a_note_in_apple_notes_is_created_found_and_read_as_html() {
         assert_eq!(home.cli(&["get", "Tea"]).failed(1), "Note 'Tea' not found in Apple Notes\n");
         assert!(!home.path().join(FOLDER).exists());
 
-        home.write("apple-notes.json", r#"{"error": -1743}"#);
+        home.write("osascript.json", r#"{"error": -1743}"#);
         assert_eq!(
             agent.call("search_notes", json!({"query": "a"})).error(),
             "Please grant access to Notes in System Preferences > Privacy & Security"

@@ -31,8 +31,8 @@ pub trait Desktop: Send + Sync {
     }
 
     /// The position of the first of `processes` that has a window.
-    async fn window_owner(&self, processes: &[ProcessInfo]) -> Result<Option<usize>> {
-        let owner = window::owner(&self.windows().await?, processes);
+    fn window_owner(&self, windows: &[Window], processes: &[ProcessInfo]) -> Result<Option<usize>> {
+        let owner = window::owner(windows, processes);
         self.obstacle().filter(|_| owner.is_none()).map_or(Ok(owner), Err)
     }
 
@@ -71,9 +71,13 @@ pub trait Desktop: Send + Sync {
     }
 
     /// How much of `target` the active window is known to show, if it is its application's.
-    async fn in_front(&self, target: &FocusTarget, hint: &WindowHint) -> Result<Option<Reached>> {
-        let windows = self.windows().await?;
-        let owned = window::owned(&windows, target);
+    async fn in_front(
+        &self,
+        windows: &[Window],
+        target: &FocusTarget,
+        hint: &WindowHint,
+    ) -> Result<Option<Reached>> {
+        let owned = window::owned(windows, target);
         // A window that is missing from the list may have the keyboard instead.
         if self.obstacle().is_some() || !owned.iter().any(|window| window.is_active) {
             return Ok(None);

@@ -4,11 +4,13 @@
 use std::path::Path;
 
 use async_trait::async_trait;
+use serde_json::json;
 
 use super::interface::Desktop;
 use super::window::{self, Window, WindowHint};
+use crate::focus::automation;
 use crate::focus::call::run;
-use crate::focus::outcome::{FocusError, Jump, Reached, Result, Setting};
+use crate::focus::outcome::{FocusError, Jump, Reached, Result};
 use crate::focus::target::FocusTarget;
 use crate::os::process::ProcessInfo;
 
@@ -16,22 +18,7 @@ const LAUNCH_SERVICES: &str = "/usr/bin/lsappinfo";
 /// The starts of bundle ids: VS Code, VSCodium, Cursor, Windsurf, JetBrains and Android Studio.
 const EDITORS: &str = "com.microsoft.VSCode com.vscodium com.todesktop.230313mzl4w4u92 \
                        com.exafunction.windsurf com.jetbrains. com.google.android.studio";
-const ACCESSIBILITY: FocusError = FocusError::Setting(Setting {
-    cause: "macOS does not let Deskpoke choose among an editor's windows",
-    fix: "Allow it in System Settings, under Privacy & Security: Accessibility, and Automation",
-});
-/// Raises the window with the given title, if any, and lists all titles from the front.
-const WINDOWS_SCRIPT: &str = r#"
-on run {bundleId, wanted}
-    tell application id "com.apple.systemevents"
-        tell (first application process whose bundle identifier is bundleId)
-            if wanted is not "" then perform action "AXRaise" of (first window whose name is wanted)
-            set titles to name of every window
-        end tell
-    end tell
-    set AppleScript's text item delimiters to linefeed
-    return titles as text
-end run"#;
+const SYSTEM_EVENTS: &str = "com.apple.systemevents";
 
 pub struct MacOs;
 
@@ -50,7 +37,7 @@ impl Desktop for MacOs {
     }
 
     /// iTerm2's shells outlive it, so a terminal need not have an application among its ancestors.
-    async fn window_owner(&self, processes: &[ProcessInfo]) -> Result<Option<usize>> {
+    fn window_owner(&self, _: &[Window], processes: &[ProcessInfo]) -> Result<Option<usize>> {
         let is_gui = |entry: &ProcessInfo| entry.tty.is_none() && application(entry).is_some();
         processes.iter().position(is_gui).map(Some).ok_or(FocusError::NoWindow)
     }
@@ -64,12 +51,12 @@ impl Desktop for MacOs {
         let path = target.processes.iter().rev().find_map(application);
         self.activate(path.as_ref().or(bundle).ok_or(FocusError::NoWindow)?).await?;
         if let Some(editor) = bundle.filter(|it| EDITORS.split(' ').any(|id| it.starts_with(id))) {
-            let failed = |why| Jump { reached: Reached::Application, obstacle: Some(explain(why)) };
+            let failed = |why| Jump { reached: Reached::Application, obstacle: Some(why) };
             return Ok(raise_project(editor, target).await.map_or_else(failed, Jump::from));
         }
         let unsure = if hint.comes_forward { Reached::Window } else { Reached::Application };
         Ok(self
-            .in_front(target, hint)
+            .in_front(&self.windows().await?, target, hint)
             .await?
             .filter(|it| *it == Reached::Pane)
             .unwrap_or(unsure)
@@ -84,26 +71,18 @@ fn pid_in(answer: &str) -> Option<u32> {
     value.split_whitespace().next()?.parse().ok()
 }
 
+/// Accessibility lists only the windows of the current Space, so even an only one must match.
 async fn raise_project(editor: &str, target: &FocusTarget) -> Result<Reached> {
-    let titles = async |raise: &str| {
-        run("/usr/bin/osascript", &["-e", WINDOWS_SCRIPT, "--", editor, raise]).await
+    let titles = |raise: Option<&str>| {
+        let request = json!({"action": "windows", "editor": editor, "title": raise});
+        automation::request::<Vec<String>>(SYSTEM_EVENTS, request)
     };
-    let listing = titles("").await?;
-    let Some(title) = project_title(&listing, target) else { return Ok(Reached::Application) };
-    let is_in_front = titles(&title).await?.lines().next() == Some(&title);
-    Ok(if is_in_front { Reached::Window } else { Reached::Application })
-}
-
-fn project_title(listing: &str, target: &FocusTarget) -> Option<String> {
-    let windows: Vec<_> = listing.lines().map(|title| Window::new("", 0, title, false)).collect();
-    let chosen = window::choose(&Vec::from_iter(&windows), target, &WindowHint::default());
-    Some(chosen.ok()?.title.clone())
-}
-
-fn explain(error: FocusError) -> FocusError {
-    let is_refusal =
-        ["(-1719)", "(-1743)", "(-25211)"].iter().any(|it| error.to_string().contains(it));
-    if is_refusal { ACCESSIBILITY } else { error }
+    let listed = titles(None).await?;
+    let windows = Vec::from_iter(listed.iter().map(|title| Window::new("", 0, title, false)));
+    let chosen = window::with_project(&Vec::from_iter(&windows), target, window::names_project);
+    let title = &chosen.ok_or(FocusError::NoWindow)?.title;
+    let is_in_front = titles(Some(title)).await?.first() == Some(title);
+    is_in_front.then_some(Reached::Window).ok_or(FocusError::Refused)
 }
 
 fn application(entry: &ProcessInfo) -> Option<String> {
@@ -130,6 +109,7 @@ async fn is_running(bundle: &str) -> Result<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::focus::automation::system::{set_state, state};
 
     #[test]
     fn the_front_process_is_read_from_the_old_answer_and_the_new() {
@@ -150,12 +130,35 @@ mod tests {
         assert!(!is_bundle_id("--args") && !is_bundle_id("/tmp/Other.app"));
     }
 
-    #[test]
-    fn an_editors_window_is_chosen_by_its_project_and_a_refusal_names_the_setting() {
-        let target = FocusTarget { folders: vec!["shop".into()], ..FocusTarget::default() };
-        assert_eq!(project_title("a.md — blog\nb.rs — shop\n", &target).unwrap(), "b.rs — shop");
-        assert_eq!(project_title("a.md — blog\nb.rs — wiki\n", &target), None);
-        let refused = "osascript is not allowed assistive access. (-1719)";
-        assert_eq!(explain(FocusError::Failed(refused.into())), ACCESSIBILITY);
+    const EDITOR: &str = "com.microsoft.VSCode";
+
+    /// For an agent in `work/shop/src`. Also gives the title of the window in front.
+    async fn raised(titles: &[&str], error: Option<i32>) -> (Result<Reached>, String) {
+        let windows = Vec::from_iter(titles.iter().map(|title| json!({"title": title})));
+        let processes = json!([{"id": "other", "windows": []}, {"id": EDITOR, "windows": windows}]);
+        set_state(json!({"error": error, SYSTEM_EVENTS: {"processes": processes}}));
+        let folders = ["src", "shop", "work"].map(String::from).into();
+        let reached = raise_project(EDITOR, &FocusTarget { folders, ..Default::default() }).await;
+        let front = &state()[SYSTEM_EVENTS]["processes"][1]["windows"][0]["title"];
+        (reached, front.as_str().unwrap().to_owned())
+    }
+
+    #[tokio::test]
+    async fn an_editors_window_is_raised_by_its_project_with_or_without_an_open_file() {
+        for title in ["b.rs — shop", "shop", "shop (Workspace)"] {
+            let reached = raised(&["a.md — blog", "work", "shopping", title], None).await;
+            assert_eq!(reached, (Ok(Reached::Window), title.into()));
+        }
+    }
+
+    #[tokio::test]
+    async fn an_only_window_with_another_project_is_not_the_agents() {
+        assert_eq!(raised(&["a.md — blog"], None).await.0, Err(FocusError::NoWindow));
+    }
+
+    #[tokio::test]
+    async fn each_refusal_names_its_own_setting() {
+        assert_eq!(raised(&["shop"], Some(-25211)).await.0, Err(automation::ACCESSIBILITY));
+        assert_eq!(raised(&["shop"], Some(-1743)).await.0, Err(automation::AUTOMATION));
     }
 }

@@ -7,7 +7,7 @@ mod hyprland;
 mod interface;
 #[cfg(target_os = "linux")]
 mod kwin;
-#[cfg(any(target_os = "macos", test))]
+#[cfg(any(target_os = "macos", all(test, unix)))]
 #[cfg_attr(not(target_os = "macos"), allow(dead_code, reason = "compiled for its tests"))]
 mod macos;
 #[cfg(target_os = "linux")]

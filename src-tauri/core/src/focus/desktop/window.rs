@@ -74,10 +74,7 @@ pub fn choose<'a>(
     target: &FocusTarget,
     hint: &WindowHint,
 ) -> Result<&'a Window> {
-    let only = |fits: &dyn Fn(&Window) -> bool| {
-        let mut fitting = owned.iter().copied().filter(|window| fits(window));
-        fitting.next().filter(|_| fitting.next().is_none())
-    };
+    let only = |fits: &dyn Fn(&Window) -> bool| only(owned, fits);
     let has_title = |it: &Window| hint.title.as_ref().is_none_or(|title| it.title.contains(title));
     let by_terminal = || {
         only(&|window| window.has_id(hint.x11_id))
@@ -86,25 +83,47 @@ pub fn choose<'a>(
             .or_else(|| only(&|window| hint.comes_forward && window.is_active && has_title(window)))
     };
     let by_agent = || {
-        let is_open = |folder: &&String| owned.iter().any(|it| has_project(&it.title, folder));
-        only(&|window| window.has_id(target.hints.x11_window.map(u64::from))).or_else(|| {
-            let project = target.folders.iter().find(is_open)?;
-            only(&|window| has_project(&window.title, project))
-        })
+        only(&|window| window.has_id(target.hints.x11_window.map(u64::from)))
+            .or_else(|| with_project(owned, target, has_project))
     };
     only(&|_| true)
         .or_else(|| if *hint == WindowHint::default() { by_agent() } else { by_terminal() })
         .ok_or(if owned.is_empty() { FocusError::NoWindow } else { FocusError::ManyWindows })
 }
 
-/// As in `main.rs - shop (Workspace) - Visual Studio Code`, or `shop [~/shop] – main.rs`. A
-/// shell's title may name the folder too, but that does not make it the agent's.
+fn only<'a>(windows: &[&'a Window], fits: &dyn Fn(&Window) -> bool) -> Option<&'a Window> {
+    let mut fitting = windows.iter().copied().filter(|window| fits(window));
+    fitting.next().filter(|_| fitting.next().is_none())
+}
+
+/// The one window whose title `names` the nearest folder around the agent that any title does.
+pub fn with_project<'a>(
+    windows: &[&'a Window],
+    target: &FocusTarget,
+    names: fn(&str, &str) -> bool,
+) -> Option<&'a Window> {
+    let is_open = |folder: &&String| windows.iter().any(|it| names(&it.title, folder));
+    let project = target.folders.iter().find(is_open)?;
+    only(windows, &|window| names(&window.title, project))
+}
+
+/// For any window. A shell's title may be the folder too, but that does not make it the agent's.
 fn has_project(title: &str, folder: &str) -> bool {
+    SEPARATORS.iter().any(|it| title.contains(it)) && names_project(title, folder)
+}
+
+/// For an editor's window, as in `main.rs - shop (Workspace) - Visual Studio Code` or
+/// `shop [~/shop] – main.rs`. On macOS, with no file open, the title is only `shop`.
+pub fn names_project(title: &str, folder: &str) -> bool {
     let is_project = |part: &str| {
         let rest = part.strip_prefix(folder);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(" (") || rest.starts_with(" ["))
     };
-    SEPARATORS.iter().any(|it| title.contains(it) && title.split(it).any(is_project))
+    let mut separators = SEPARATORS.iter().filter(|it| title.contains(**it)).peekable();
+    match separators.peek() {
+        None => is_project(title),
+        Some(_) => separators.any(|it| title.split(it).any(is_project)),
+    }
 }
 
 #[cfg(test)]

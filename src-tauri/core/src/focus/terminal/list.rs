@@ -2,17 +2,17 @@
 
 use super::interface::{Host, Terminal};
 use crate::focus::call::blocking;
-use crate::focus::desktop::Desktop;
+use crate::focus::desktop::{Desktop, Window};
 use crate::focus::outcome::Result;
 use crate::focus::target::FocusTarget;
 use crate::model::bounded_hint;
 use crate::os::process::{ProcessInfo, program_name};
 
 static TERMINALS: &[&dyn Terminal] = &[
+    #[cfg(target_os = "linux")]
     &super::ghostty::Ghostty,
     #[cfg(target_os = "linux")]
     &super::gnome_terminal::GnomeTerminal,
-    &super::iterm2::ITerm2,
     #[cfg(unix)]
     &super::kitty::Kitty,
     #[cfg(target_os = "linux")]
@@ -20,7 +20,12 @@ static TERMINALS: &[&dyn Terminal] = &[
     #[cfg(target_os = "linux")]
     &super::ptyxis::Ptyxis,
     &super::screen::Screen,
-    &super::terminal_app::TerminalApp,
+    #[cfg(target_os = "macos")]
+    &super::scripted::GHOSTTY,
+    #[cfg(target_os = "macos")]
+    &super::scripted::ITERM2,
+    #[cfg(target_os = "macos")]
+    &super::scripted::TERMINAL,
     &super::tmux::Tmux,
     &super::warp::Warp,
     &super::wezterm::WezTerm,
@@ -39,18 +44,24 @@ impl Host {
             .await
     }
 
-    /// That terminal, if it is the one that shows `target` on `desktop`. Another terminal or an
-    /// editor that was started from one of its tabs has a window of its own.
+    /// That terminal, if it is the one that shows `target` on `desktop`.
     pub async fn showing(target: &FocusTarget, desktop: &dyn Desktop) -> Result<Option<Host>> {
         let Some(host) = Host::nearest(target).await? else { return Ok(None) };
-        let is_multiplexer = host.terminal.info().attach.is_some();
-        let shows = match desktop.window_owner(&target.processes).await {
-            Ok(Some(owner)) => owner >= host.inside.len(),
-            // A terminal with no window here is on another display.
-            Ok(None) => is_multiplexer,
+        let shows = match desktop.windows().await {
+            Ok(windows) => host.shows(target, desktop, &windows),
             Err(_) => host.is_direct,
         };
         Ok(shows.then_some(host))
+    }
+
+    /// Another terminal or an editor that was started from one of its tabs has a window of its own.
+    pub fn shows(&self, target: &FocusTarget, desktop: &dyn Desktop, windows: &[Window]) -> bool {
+        match desktop.window_owner(windows, &target.processes) {
+            Ok(Some(owner)) => owner >= self.inside.len(),
+            // A terminal with no window here is on another display.
+            Ok(None) => self.terminal.info().attach.is_some(),
+            Err(_) => self.is_direct,
+        }
     }
 }
 
@@ -98,9 +109,10 @@ mod tests {
 
     #[tokio::test]
     async fn the_nearest_terminal_counts_and_a_client_is_not_its_own() {
-        let in_screen = [("claude", "pts/2"), ("SCREEN", ""), ("screen", "pts/1"), ("ghostty", "")];
+        let in_screen =
+            [("claude", "pts/2"), ("SCREEN", ""), ("screen", "pts/1"), ("wezterm-gui", "")];
         assert_eq!(nearest(&in_screen).await, Some(("screen", "pts/2".into(), true)));
-        assert_eq!(nearest(&in_screen[2..]).await, Some(("Ghostty", "pts/1".into(), true)));
+        assert_eq!(nearest(&in_screen[2..]).await, Some(("WezTerm", "pts/1".into(), true)));
         assert_eq!(nearest(&[("claude", "pts/2"), ("xterm", "")]).await, None);
     }
 
@@ -108,7 +120,7 @@ mod tests {
     async fn a_tab_is_found_behind_a_helper_and_an_inner_tty_is_noticed() {
         let helped = [("claude", "pts/1"), ("helper", "pts/0"), ("wezterm-gui.exe", "pts/0")];
         assert_eq!(nearest(&helped).await, Some(("WezTerm", "pts/1".into(), true)));
-        let nested = [("claude", "pts/2"), ("nvim", "pts/1"), ("ghostty", "")];
-        assert_eq!(nearest(&nested).await, Some(("Ghostty", "pts/1".into(), false)));
+        let nested = [("claude", "pts/2"), ("nvim", "pts/1"), ("wezterm-gui", "")];
+        assert_eq!(nearest(&nested).await, Some(("WezTerm", "pts/1".into(), false)));
     }
 }

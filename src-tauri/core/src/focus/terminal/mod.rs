@@ -1,14 +1,13 @@
 //! Terminals and multiplexers. To add one, write its file and name it in `list.rs`.
 
-mod applescript;
 mod clients;
+#[cfg(target_os = "linux")]
 mod ghostty;
 #[cfg(target_os = "linux")]
 mod gnome_terminal;
 #[cfg(target_os = "linux")]
 mod gtk_action;
 mod interface;
-mod iterm2;
 #[cfg(unix)]
 mod kitty;
 #[cfg(target_os = "linux")]
@@ -17,7 +16,8 @@ mod list;
 #[cfg(target_os = "linux")]
 mod ptyxis;
 mod screen;
-mod terminal_app;
+#[cfg(any(target_os = "macos", all(test, unix)))]
+mod scripted;
 mod tmux;
 mod warp;
 mod wezterm;

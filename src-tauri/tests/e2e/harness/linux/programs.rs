@@ -28,9 +28,9 @@ impl Home {
         id
     }
 
-    /// Keeps notes in a model of Apple Notes, whose library is `apple-notes.json`.
+    /// Keeps notes in a model of Apple Notes, whose library is `osascript.json`.
     pub fn use_apple_notes(&mut self) {
-        let stand_in = in_repository("src-tauri/tests/apple-notes/osascript");
+        let stand_in = in_repository("src-tauri/tests/osascript/osascript");
         self.add_program("osascript", &format!(r#"exec '{}' "$@""#, stand_in.display()));
         self.write_config("notes: {backend: apple}");
     }

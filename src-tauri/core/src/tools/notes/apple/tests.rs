@@ -1,4 +1,4 @@
-//! The real script, run by Node against the model in `src-tauri/tests/apple-notes`.
+//! The real script, run by Node against the model in `src-tauri/tests/osascript`.
 
 use std::fs;
 use std::path::Path;
@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::tools::notes::UpdateMode::{self, Append, Replace};
 
-const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/apple-notes");
+const STAND_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/osascript");
 
 struct Mac {
     home: TempDir,
@@ -25,7 +25,7 @@ struct Run {
 impl Mac {
     fn with(library: Value) -> Self {
         let home = tempfile::tempdir().unwrap();
-        fs::write(home.path().join("apple-notes.json"), library.to_string()).unwrap();
+        fs::write(home.path().join("osascript.json"), library.to_string()).unwrap();
         Self { home }
     }
 
@@ -50,12 +50,12 @@ impl Mac {
 
     /// The first account's folders, as they are saved.
     fn folders(&self) -> Value {
-        let library = fs::read(self.home.path().join("apple-notes.json")).unwrap();
+        let library = fs::read(self.home.path().join("osascript.json")).unwrap();
         serde_json::from_slice::<Value>(&library).unwrap()["accounts"][0]["folders"].take()
     }
 
     fn runs(&self) -> Vec<Run> {
-        let log = fs::read_to_string(self.home.path().join("apple-notes.log")).unwrap_or_default();
+        let log = fs::read_to_string(self.home.path().join("osascript.log")).unwrap_or_default();
         log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
 

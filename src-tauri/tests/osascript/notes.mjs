@@ -1,9 +1,7 @@
-// A strict model of the Notes scripting dictionary, as JXA presents it.
-//
-// As on a Mac, a specifier is lazy and costs nothing; calling it sends one Apple Event. Any name
-// that the class lacks here throws, so a script cannot lean on something that Notes does not have.
+// A strict model of the Notes scripting dictionary.
+import { failure, specifiers } from "./specifiers.mjs";
 
-const DICTIONARY = {
+export const DICTIONARY = {
   application: {
     name: { get: () => "Notes" },
     defaultAccount: { type: "account", get: (app) => app.accounts[0] },
@@ -65,95 +63,9 @@ function nameOf(html) {
   return line.length > 80 ? `${line.slice(0, 80).join("")}…` : line.join("");
 }
 
-function failure(errorNumber, message) {
-  return Object.assign(new Error(message), { errorNumber });
-}
-
-function existing(object) {
-  if (!object) throw failure(-1728, "Can't get object.");
-  return object;
-}
-
-function strict(type, call, member, assign = () => false) {
-  return new Proxy(() => {}, {
-    apply: () => call(),
-    get(_, name) {
-      const found = member(name);
-      if (found === undefined) throw failure(-1700, `${type} has no ${String(name)}`);
-      return found;
-    },
-    set(_, name, value) {
-      if (assign(name, value)) return true;
-      throw failure(-10006, `Can't set ${String(name)} of ${type}`);
-    },
-  });
-}
-
-function own(object, name) {
-  return Object.hasOwn(object, name) ? object[name] : undefined;
-}
-
-export function notesApplication(library, { onEvent, save }) {
+export function notesApplication(library, listener) {
   const newId = () => `x-coredata://MODEL/ICNote/p${(library.lastId = (library.lastId ?? 0) + 1)}`;
-  const resolvers = new WeakMap();
-
-  const send = (event, reply) => {
-    onEvent(event);
-    return reply();
-  };
-
-  const write = (event, change) => {
-    send(event, change);
-    save();
-    return true;
-  };
-
-  function one(type, resolve, extras = {}) {
-    const object = () => existing(resolve());
-    const evaluate = () => {
-      const found = send(`get ${type}`, object);
-      return one(type, () => found);
-    };
-    const member = (name) => {
-      const term = own(DICTIONARY[type], name);
-      if (!term) return own(extras, name);
-      const value = () => term.get(object());
-      if (term.elements) return many(term.elements, value, { type, object });
-      return term.type ? one(term.type, value) : () => send(`get ${name} of ${type}`, value);
-    };
-    const assign = (name, value) => {
-      const set = own(DICTIONARY[type], name)?.set;
-      return set && write(`set ${name} of ${type}`, () => set(object(), value));
-    };
-    const specifier = strict(type, evaluate, member, assign);
-    resolvers.set(specifier, object);
-    return specifier;
-  }
-
-  function many(type, resolve, owner) {
-    const by = (key) => (wanted) =>
-      one(type, () => resolve().find((each) => DICTIONARY[type][key].get(each) === wanted));
-    const push = (made) => write(`make ${type}`, () => make(type, made, owner));
-    const evaluate = () => send(`get every ${type}`, resolve).map((each) => one(type, () => each));
-    return strict(`every ${type}`, evaluate, (name) => {
-      const term = own(DICTIONARY[type], name);
-      if (!term) return own({ byName: by("name"), byId: by("id"), push }, name);
-      if (term.type) return undefined;
-      if (term.elements) return manyOfEach(term.elements, () => resolve().map(term.get));
-      return () => send(`get ${name} of every ${type}`, () => resolve().map(term.get));
-    });
-  }
-
-  // The elements of every element: a property of those is a list of lists.
-  function manyOfEach(type, resolve) {
-    const refuse = () => existing(null);
-    return strict(`every ${type}`, refuse, (name) => {
-      const term = own(DICTIONARY[type], name);
-      if (!term || term.elements || term.type) return undefined;
-      const lists = () => resolve().map((list) => list.map(term.get));
-      return () => send(`get ${name} of every ${type} of each`, lists);
-    });
-  }
+  const { one, write, objectOf } = specifiers(DICTIONARY, listener, make);
 
   function make(type, { name, body }, owner) {
     if (type === "note" && owner.type === "folder") {
@@ -170,7 +82,7 @@ export function notesApplication(library, { onEvent, save }) {
 
   function move(specifier, { to }) {
     write("move note", () => {
-      const [note, target] = [specifier, to].map((each) => resolvers.get(each)());
+      const [note, target] = [specifier, to].map(objectOf);
       for (const folder of DICTIONARY.application.folders.get(library)) {
         folder.notes = folder.notes.filter((each) => each !== note);
       }
