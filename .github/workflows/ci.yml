@@ -175,7 +175,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        kind: [msi, zip]
+        kind: [msi, zip, agent]
     runs-on: windows-2022
     timeout-minutes: 20
     steps:
@@ -189,6 +189,10 @@ jobs:
         with:
           name: older-msi
           path: older
+      - if: matrix.kind == 'agent'
+        uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: src-tauri/packaging/windows/try-${{ matrix.kind }}.ps1
         shell: pwsh
         env:

@@ -150,6 +150,10 @@ pub enum Command {
     /// Delivers the events in a folder's inbox on behalf of a hook, which cannot wait for it
     #[command(hide = true)]
     Deliver { folder: PathBuf },
+    /// Reads other processes' consoles on behalf of the app
+    #[cfg(windows)]
+    #[command(hide = true)]
+    Console,
 }
 
 #[derive(Args)]

@@ -30,6 +30,10 @@ pub fn main() -> ExitCode {
         Some(Command::Mcp { project: own }) => Command::Mcp { project: own.or(project) },
         // It must run where no context can be made, and leaves all signals to its command.
         Some(Command::Run(arguments)) => return commands::run::run(shared, arguments),
+        #[cfg(windows)]
+        Some(Command::Console) => {
+            return deskpoke_core::os::console::serve().map_or(ExitCode::FAILURE, |()| 0.into());
+        }
         Some(command) => command,
         None if io::stdin().is_terminal() => {
             return print(Ok(Arguments::grammar().render_help().to_string()));
@@ -86,6 +90,8 @@ async fn run(command: Command, mut context: Context) -> ExitCode {
         }
         // `main` has dealt with these.
         Command::Hook { .. } | Command::Run(_) => return ExitCode::SUCCESS,
+        #[cfg(windows)]
+        Command::Console => return ExitCode::SUCCESS,
         Command::Doctor { json } => return doctor::run(&context, json).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();

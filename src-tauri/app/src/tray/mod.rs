@@ -33,8 +33,8 @@ pub const ID: &str = "deskpoke";
 const DEBOUNCE: Duration = Duration::from_millis(50);
 /// A panel fetches the whole menu after each change, so changes that go on are drawn at this pace.
 const REDRAW_GAP: Duration = Duration::from_millis(250);
-/// Nothing announces that a full disk has room again.
-const ICON_RETRY: Duration = Duration::from_secs(3);
+/// Nothing announces that a full disk has room again, or that a late taskbar has started.
+const RETRY: Duration = Duration::from_secs(3);
 
 pub fn show(app: &AppHandle, server: &Arc<Server>) -> tauri::Result<()> {
     let (view, menu) = (current_view(server), Arc::new(Menu::new(app)?));
@@ -49,6 +49,8 @@ pub fn show(app: &AppHandle, server: &Arc<Server>) -> tauri::Result<()> {
     let tray = builder
         // Panels read the icon from a file, and the default folder may be another user's.
         .temp_dir_path(server.folder())
+        // Not set afterwards, which fails on Windows until the taskbar has started.
+        .tooltip(view.tooltip)
         .menu(&menu.root)
         .on_menu_event(move |app, event| {
             let (menu, server, redraw) = &clicked;
@@ -57,7 +59,6 @@ pub fn show(app: &AppHandle, server: &Arc<Server>) -> tauri::Result<()> {
             }
         })
         .build(app)?;
-    set_tooltip(&tray, view.tooltip)?;
     server.runtime.spawn(follow(tray, menu, server.clone(), icon, redraw));
     Ok(())
 }
@@ -109,7 +110,7 @@ async fn follow(
         tokio::select! {
             _ = changes.changed() => {}
             () = redraw.notified() => drawn = None,
-            () = tokio::time::sleep(ICON_RETRY), if icon != drawn.as_ref().map(|it| it.icon) => {}
+            () = tokio::time::sleep(RETRY), if drawn.as_ref().is_none_or(|it| icon != Some(it.icon)) => {}
         }
         tokio::time::sleep(DEBOUNCE).await;
         changes.mark_unchanged();
@@ -120,7 +121,10 @@ async fn follow(
         }
         if drawn.replace(view.clone()).as_ref() != Some(&view) {
             let menu = menu.clone();
-            draw(&tray, move |tray| menu.update(&view).and(set_tooltip(tray, view.tooltip))).await;
+            let show = move |tray: &_| menu.update(&view).and(set_tooltip(tray, view.tooltip));
+            if !draw(&tray, show).await {
+                drawn = None;
+            }
             tokio::time::sleep(REDRAW_GAP).await;
         }
     }

@@ -91,6 +91,8 @@ pub async fn titles(tabs: &[&Tab]) -> Vec<Option<String>> {
     let rest = readings.iter_mut().filter(|it| it.title.is_none() && !it.tab.is_in_multiplexer());
     let rest = Vec::from_iter(rest);
     if !rest.is_empty() {
+        #[cfg(windows)]
+        let rest = read_consoles(rest).await;
         read_windows(rest).await;
     }
     let mut fresh = readings.into_iter().map(|Reading { tab, title, is_kept }| {
@@ -98,6 +100,20 @@ pub async fn titles(tabs: &[&Tab]) -> Vec<Option<String>> {
         title
     });
     kept.into_iter().map(|kept| kept.map_or_else(|| fresh.next()?, |(_, title)| title)).collect()
+}
+
+/// On Windows the console has the title, whichever terminal shows it. Returns those with none.
+#[cfg(windows)]
+async fn read_consoles<'a, 'b>(mut readings: Vec<&'a mut Reading<'b>>) -> Vec<&'a mut Reading<'b>> {
+    let agents = Vec::from_iter(readings.iter().map(|it| it.tab.location.ancestry.agent));
+    let title = |agent: Option<Process>| {
+        Some(crate::os::console::Console::of(agent.filter(|it| it.is_alive())?.pid)?.title)
+    };
+    let read = blocking(move || Vec::from_iter(agents.into_iter().map(title)));
+    let titles = timeout(TIMEOUT, read).await.ok().and_then(Result::ok).unwrap_or_default();
+    readings.iter_mut().zip(titles).for_each(|(reading, title)| reading.title = title);
+    readings.retain(|reading| reading.title.is_none());
+    readings
 }
 
 /// For the tabs whose terminals give no title.

@@ -51,7 +51,8 @@ pub async fn run(
     loop {
         let (folder, mut earlier) = (folder.clone(), keys);
         let look = move || {
-            let Survey { running, watched } = survey(&folder.canonicalize().unwrap_or(folder));
+            let Survey { running, watched } =
+                survey(&dunce::canonicalize(&folder).unwrap_or(folder));
             let (mut keys, mut found) = (HashMap::new(), Vec::new());
             for it in running {
                 let id = (it.session.clone(), it.sources.log.clone(), it.agent, it.terminal);

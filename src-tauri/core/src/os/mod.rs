@@ -2,6 +2,8 @@
 
 pub mod blocking;
 pub mod child;
+#[cfg(windows)]
+pub mod console;
 #[cfg(target_os = "linux")]
 pub mod dbus;
 pub mod file_watch;
@@ -12,5 +14,6 @@ pub mod host;
 pub mod process;
 #[cfg(windows)]
 pub mod restart;
+pub mod short_path;
 pub mod socket;
 pub mod uptime;

@@ -33,8 +33,10 @@ impl Script {
         };
         // Another installation of Deskpoke does as well as this one.
         let bridge = program(&text).unwrap_or(env.bridge.clone());
-        let is_current = self.language == Language::Shell
-            || text == self.text(&text, &Environment { bridge, ..env.clone() });
+        let is_current = match self.language {
+            Language::Shell => text.starts_with("#!"),
+            _ => text == self.text(&text, &Environment { bridge, ..env.clone() }),
+        };
         match (runs, is_current) {
             (false, _) => Some(Fault::HooksBroken),
             (true, false) => Some(Fault::HooksMissing),
@@ -61,10 +63,21 @@ impl Script {
                     Some(portable) => portable.with(&arguments),
                     None => hook_command(env, &arguments),
                 };
-                let first = if env.system == "windows" { "" } else { "#!/bin/sh\n" };
-                format!("{first}# {MARK}\n{command}\n")
+                format!("#!{}\n# {MARK}\n{command}\n", interpreter(&command, env))
             }
         }
+    }
+}
+
+/// The agent reads a script's `#!` line itself, on Windows too, and splits it at spaces. With no
+/// such line it would run PowerShell, which refuses scripts by default.
+fn interpreter<'a>(command: &'a str, env: &Environment) -> &'a str {
+    let needs_shell = command.starts_with('~') || command.contains(['"', '\'', '$']);
+    match env.system {
+        "windows" if needs_shell => "powershell -NoProfile -ExecutionPolicy Bypass -File",
+        // The hook skips the script's path, which follows.
+        "windows" => command,
+        _ => "/bin/sh",
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::agents::Environment;
+use crate::os::short_path;
 use crate::os::socket::SOCKET_VARIABLE;
 
 /// Ends a command that must succeed even once Deskpoke is gone.
@@ -69,7 +70,7 @@ impl<'a> HookCommand<'a> {
 pub fn hook_command(env: &Environment, arguments: &str) -> String {
     let start = match (env.system, &env.socket) {
         // No assignment suits all of its shells; a hook inherits the agent's variables.
-        ("windows", _) => windows_program(&env.bridge),
+        ("windows", _) => windows_program(&env.bridge, short_path::of(&env.bridge).as_deref()),
         (_, None) => posix_word(&env.bridge).into(),
         // Codex uses the login shell, and only some of those take a bare assignment.
         (_, Some(socket)) => {
@@ -83,15 +84,29 @@ fn posix_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).expect("a path from the system holds no NUL")
 }
 
-/// An agent may use Git Bash, PowerShell or cmd, depending on what is installed. PowerShell only
-/// prints a command that starts with a quote, so the quotes go around single folders.
-fn windows_program(path: &str) -> String {
+/// An agent may use Git Bash, PowerShell or cmd, and some escape quotes on the way there. So a name
+/// that needs quotes gives way to its `short` one. Where a drive keeps none, the quotes go around
+/// single folders, since PowerShell only prints a command that starts with one.
+fn windows_program(path: &str, short: Option<&str>) -> String {
     let is_plain =
-        |character: char| character.is_ascii_alphanumeric() || "._-:+".contains(character);
-    let parts = path.trim_start_matches(r"\\?\").split(['\\', '/']).map(|part| match part {
-        _ if part.chars().all(is_plain) => part.to_owned(),
-        _ if part.contains(['$', '`']) => format!("'{part}'"),
-        _ => format!("\"{part}\""),
-    });
+        |name: &&str| name.chars().all(|it| it.is_alphanumeric() || "._-:+~".contains(it));
+    let [long, short] =
+        [path, short.unwrap_or(path)].map(|it| it.trim_start_matches(r"\\?\").split(['\\', '/']));
+    let parts =
+        long.zip(short).map(|(long, short)| match [long, short].into_iter().find(is_plain) {
+            Some(plain) => plain.to_owned(),
+            None if long.contains(['$', '`']) => format!("'{long}'"),
+            None => format!("\"{long}\""),
+        });
     parts.collect::<Vec<_>>().join("/")
+}
+
+#[test]
+fn on_windows_only_a_name_that_needs_quotes_is_shortened() {
+    let long = r"C:\Program Files\Jürgens-tools\a b\deskpoke.exe";
+    let short = r"C:\PROGRA~1\JRGENS~1\a b\DESKPOKE.EXE";
+    assert_eq!(
+        windows_program(long, Some(short)),
+        r#"C:/PROGRA~1/Jürgens-tools/"a b"/deskpoke.exe"#
+    );
 }

@@ -81,9 +81,8 @@ fn first_line(path: &Path) -> Option<String> {
     BufReader::new(file.take(FIRST_LINE_LIMIT)).lines().next()?.ok()
 }
 
-/// Windows names no terminals.
 fn is_in_terminal(process: Process) -> bool {
-    cfg!(windows) || process.tty().is_some()
+    process.tty().is_some()
 }
 
 fn has_argument(process: Process, words: &[&str]) -> bool {

@@ -41,6 +41,9 @@ pub trait Desktop: Send + Sync {
         Ok(blocking(Table::shared).await?.has_only_tab(windows[0].pid, windows.len(), target.tty()))
     }
 
+    /// Selects the tab of `target` in its `window`, where the desktop itself offers a way.
+    async fn select_tab(&self, _window: &Window, _target: &FocusTarget) {}
+
     async fn raise(&self, target: &FocusTarget, hint: &WindowHint) -> Result<Jump> {
         let mut windows = self.windows().await?;
         if window::depends_on_selection(&window::owned(&windows, target), hint) {
@@ -66,6 +69,7 @@ pub trait Desktop: Send + Sync {
             };
             confirm(is_active).await?.then_some(()).ok_or(FocusError::Refused)?;
         }
+        self.select_tab(chosen, target).await;
         Ok(if is_certain { self.exactness(&owned, target).await? } else { Reached::Application }
             .into())
     }

@@ -19,6 +19,8 @@ mod sway;
 mod window;
 #[cfg(windows)]
 mod windows;
+#[cfg(windows)]
+mod windows_terminal;
 #[cfg(target_os = "linux")]
 mod x11;
 

@@ -48,7 +48,9 @@ impl Process {
     pub fn all_in(folder: &Path, program: &str) -> Vec<Process> {
         let folder = folder.canonicalize().ok();
         let mut found = Process::all_named(|name| name == program);
-        found.retain(|process| folder.is_some() && process.folder() == folder);
+        // Windows gives a folder as it was typed.
+        let real = |process: &Process| process.folder()?.canonicalize().ok();
+        found.retain(|process| folder.is_some() && real(process) == folder);
         found
     }
 
@@ -92,7 +94,7 @@ impl Process {
         Some(system::arguments(self.pid)).filter(|_| self.is_alive()).unwrap_or_default()
     }
 
-    /// Its controlling terminal, such as `pts/4`. On macOS this runs `ps`, and Windows has none.
+    /// Its controlling terminal, such as `pts/4`. On macOS and Windows a child process is asked.
     pub fn tty(self) -> Option<String> {
         system::tty(self.pid).filter(|_| self.is_alive())
     }

@@ -20,6 +20,7 @@ pub use super::portable::{
     TICKS_PER_SECOND, arguments, clock, entries, environment, folder, is_ours,
 };
 use crate::model::Process;
+use crate::os::console::Console;
 
 const SECONDS_FROM_1601_TO_1970: u64 = 11_644_473_600;
 
@@ -53,8 +54,9 @@ pub fn executable(pid: u32) -> Option<PathBuf> {
     image(&open(pid)?)
 }
 
-pub fn tty(_pid: u32) -> Option<String> {
-    None
+/// A console is named after its window.
+pub fn tty(pid: u32) -> Option<String> {
+    Console::of(pid).map(|console| format!("console {:x}", console.window))
 }
 
 /// The processes that share our console.

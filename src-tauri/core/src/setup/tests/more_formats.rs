@@ -84,6 +84,32 @@ fn a_plugin_is_kept_however_it_was_saved_and_replaced_if_its_code_differs() {
 }
 
 #[test]
+fn clines_hooks_on_windows_run_under_any_execution_policy_and_earlier_ones_are_renewed() {
+    const SCRIPT: &str = ".cline/hooks/TaskStart.ps1";
+    let mut home = Home::new();
+    home.env.system = "windows";
+    for (folder, is_direct) in [("tools", true), ("my tools", false)] {
+        home.install_in(folder);
+        home.connect("cline");
+        let written = home.text(SCRIPT);
+        let (first, as_released) = written.split_once('\n').unwrap();
+        // On a real Windows, the folder with a space may have a short name.
+        if is_direct || as_released.contains('"') {
+            assert_eq!(first.ends_with(" hook cline"), is_direct, "{first}");
+            assert_eq!(first.contains("-ExecutionPolicy Bypass"), !is_direct, "{first}");
+        }
+
+        home.write(SCRIPT, as_released);
+        assert_eq!(home.state("cline"), State::Registered(vec![Fault::HooksMissing]));
+        home.connect("cline");
+        assert_eq!(home.text(SCRIPT), written);
+        home.write(SCRIPT, as_released);
+        home.disconnect("cline");
+        assert!(!home.path(SCRIPT).exists());
+    }
+}
+
+#[test]
 fn a_file_of_the_persons_with_our_name_is_named_and_never_touched() {
     let home = Home::new();
     home.write(PLUGIN, "mine();");
