@@ -22,6 +22,13 @@ export const agents = () => invoke("agents");
 /** @type {(name: string, connected: boolean) => Promise<string[]>} */
 export const setConnected = (name, connected) => invoke("set_connected", { name, connected });
 
+/** @type {() => Promise<T.LinkStatus[]>} */
+export const hosts = () => invoke("hosts");
+/** @type {(name: string, command: string) => Promise<string>} */
+export const addHost = (name, command) => invoke("add_host", { name, command });
+/** @type {(name: string) => Promise<string>} */
+export const removeHost = (name) => invoke("remove_host", { name });
+
 /** @type {() => Promise<T.SessionGroup[]>} */
 export const sessions = () => invoke("sessions");
 /** @type {(id: string | null) => Promise<void>} */

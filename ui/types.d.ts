@@ -52,7 +52,7 @@ export type Colour = "orange" | "red" | "purple" | "blue" | "green" | "grey";
 
 export type Commands = { linux: string, macos: string, windows: string, };
 
-export type Config = { notification: Notification, attention: Attention, notes: Notes,
+export type Config = { notification: Notification, attention: Attention, notes: Notes, remotes: Array<Remote>,
 /**
  * `None` follows another tool's switch: see [`ToolName::follows`].
  */
@@ -69,6 +69,16 @@ export type Level = "info" | "warning" | "error" | "success";
 export type LevelStyle = { urgency: Urgency, icon: string, sound: SoundName, };
 
 export type Levels = { info: LevelStyle, warning: LevelStyle, error: LevelStyle, success: LevelStyle, };
+
+export type LinkStatus = { name: string, connected: boolean,
+/**
+ * Of the `deskpoke` on the host, once that has answered.
+ */
+version: string | null,
+/**
+ * Why it is not connected, and the way out.
+ */
+error: string | null, };
 
 export type Mode = "library" | "command";
 
@@ -88,6 +98,16 @@ export type Reason = "approval" | "input" | "failed" | "limited" | "done";
 
 export type Remedy = "repair" | "update";
 
+export type Remote = { name: string,
+/**
+ * Runs a program on the host. It is split as a shell would, and defaults to `ssh NAME`.
+ */
+command?: string,
+/**
+ * The program to copy there, if it is not the one that came with the app.
+ */
+bridge?: string, };
+
 export type Sample = Reason | Level;
 
 export type Session = { state_label: string, colour: Colour,
@@ -99,6 +119,10 @@ detail: string,
  * What tells it from a twin where its name does not, such as its terminal.
  */
 mark: string | null, id: string, name: string | null, state: State, message: string, since: string, requests: Array<string>, label: string, dismissed: boolean,
+/**
+ * False while the link to its host is down.
+ */
+reachable: boolean,
 /**
  * The question with which a finished turn's reply ends.
  */

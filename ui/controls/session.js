@@ -102,8 +102,9 @@ export function sessionRow(row, { attempt, goTo, ignore }) {
 }
 
 /** @param {Session} row */
-function heading({ agent, project, branch, host, name, mark }) {
-  const details = [project && agent, branch, host && `on ${host}`, mark].filter((it) => it);
+function heading({ agent, project, branch, host, name, mark, reachable }) {
+  const place = host && `on ${host}${reachable ? "" : ", out of reach"}`;
+  const details = [project && agent, branch, place, mark].filter((it) => it);
   const parts = details.flatMap((detail, place) => [place > 0 && " · ", h("bdi", {}, detail)]);
   return h(
     "div",

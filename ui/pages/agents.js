@@ -3,6 +3,7 @@
 import * as api from "../api.js";
 import { button, testButton } from "../controls/buttons.js";
 import { WHAT_CONNECTING_ADDS } from "../controls/first_run.js";
+import { hosts } from "../controls/hosts.js";
 import { empty, notice } from "../controls/notice.js";
 import { remark } from "../controls/row.js";
 import { card, fill, h, newest, redrawing, section, setText } from "../dom.js";
@@ -32,14 +33,16 @@ export function agents() {
     setText(snippet, answer.snippet);
   };
   const update = newest(api.agents, draw, failure.say);
+  const links = hosts();
 
   const content = [
     tryIt(),
     failure.element,
     section("On this computer", list, absent),
+    section("Hosts", links.element),
     section("Any other client", otherClient(snippet)),
   ];
-  return { title: "Agents", icon: "agents", content, update };
+  return { title: "Agents", icon: "agents", content, update: () => Promise.all([update(), links.update()]) };
 }
 
 function tryIt() {

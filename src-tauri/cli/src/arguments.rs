@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use deskpoke_core::agents::{AGENTS, Reported};
 use deskpoke_core::config::Span;
 use deskpoke_core::model::Level;
@@ -61,6 +61,9 @@ pub struct Shared {
 pub enum Command {
     /// Connect the MCP clients on this machine
     Setup(Setup),
+    /// Link the agents on SSH hosts, in containers and in WSL
+    #[command(subcommand)]
+    Remote(RemoteCommand),
     /// Check each link from agent to screen
     Doctor {
         /// Print JSON
@@ -142,6 +145,11 @@ pub enum Command {
         /// The agent, as `setup` names it
         client: Option<String>,
     },
+    /// Follow this machine's agents for a desktop elsewhere. Hooks and links start it by themselves
+    Monitor {
+        #[arg(hide = true)]
+        role: Option<MonitorRole>,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Plays a sound on behalf of a hook, which cannot wait for it
@@ -154,6 +162,40 @@ pub enum Command {
     #[cfg(windows)]
     #[command(hide = true)]
     Console,
+}
+
+#[derive(Subcommand)]
+pub enum RemoteCommand {
+    /// Put deskpoke on a host, connect its agents, and keep a link to it
+    Add {
+        /// What its rows show. With no command, it is also the host's name for ssh
+        name: String,
+        /// The program to copy [default: the one that came with the app]
+        #[arg(long, value_name = "FILE")]
+        bridge: Option<PathBuf>,
+        /// Runs a program on the host, like `docker exec -i box` [default: ssh NAME]
+        #[arg(last = true)]
+        command: Vec<String>,
+    },
+    /// Show each link and its last error
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Undo `add`, here and on the host
+    Remove { name: String },
+}
+
+#[derive(Clone, ValueEnum)]
+pub enum MonitorRole {
+    /// Exits with nothing to watch
+    Background,
+    /// Joins stdin and stdout to the monitor
+    Relay,
+    /// Sends this machine's events to the monitor from now on
+    Install,
+    Uninstall,
 }
 
 #[derive(Args)]

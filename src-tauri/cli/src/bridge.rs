@@ -15,6 +15,7 @@ use deskpoke_core::model::{CallerInfo, Origin, ToolName};
 use deskpoke_core::paths::expand_tilde;
 use deskpoke_core::setup::last_seen::{self, Channel};
 use deskpoke_core::tools::Project;
+use futures_util::future::join;
 use rmcp::model::{CallToolResult, JsonObject};
 use serde::de::IgnoredAny;
 
@@ -70,11 +71,10 @@ impl State {
     async fn move_on(&self, has_exited: bool) {
         if self.may_have_row.swap(false, Relaxed) {
             let caller = self.caller("");
-            let request = self
-                .context
-                .app
-                .request::<IgnoredAny>(Request::MovedOn { has_exited }, Some(&caller));
-            let _ = tokio::time::timeout(FAREWELL_TIMEOUT, request).await;
+            let Context { app, monitor, .. } = &self.context;
+            let [to_app, to_monitor] = [app, &monitor.client]
+                .map(|it| it.request::<IgnoredAny>(Request::MovedOn { has_exited }, Some(&caller)));
+            let _ = tokio::time::timeout(FAREWELL_TIMEOUT, join(to_app, to_monitor)).await;
         }
     }
 }

@@ -56,6 +56,8 @@ async fn run(command: Command, mut context: Context) -> ExitCode {
             tools::poke(&context, message, title, level).await
         }
         Command::Report(report) => commands::report::run(context, report).await,
+        Command::Remote(command) => commands::remote::run(&context, command).await,
+        Command::Monitor { role } => commands::monitor::run(context, role).await,
         Command::Sound { kind } => tools::sound(&context, kind).await,
         Command::Notes(notes) => tools::notes(&context, notes).await,
         Command::BareNotes(notes) => tools::notes(&context, Notes::Basic(notes)).await,

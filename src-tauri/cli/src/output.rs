@@ -31,3 +31,19 @@ pub fn print(output: Output) -> ExitCode {
     let _ = stream.write_all((text + end).as_bytes());
     code
 }
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Asks whether to go ahead, if there is a person to ask.
+pub fn confirm() -> bool {
+    if !can_ask() {
+        return true;
+    }
+    eprint!("Go ahead? [Y/n] ");
+    let mut answer = String::new();
+    let answered = io::stdin().read_line(&mut answer).is_ok_and(|length| length > 0);
+    eprintln!();
+    answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes")
+}

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::agents;
 use crate::model::{
-    AgentEvent, Ancestry, Caller, CallerInfo, Kind, Location, Masked, Origin, Process, SocketKind,
-    TerminalHints,
+    AgentEvent, Ancestry, Caller, CallerInfo, Kind, Location, Masked, Origin, Process,
+    RemoteCaller, SocketKind, TerminalHints,
 };
 use crate::os::{git, host};
 use crate::util::text;
@@ -107,37 +107,73 @@ impl CallerInfo {
     }
 
     pub fn validate(self, socket_kind: SocketKind) -> Caller {
-        let Self { kind, session, origin, mut location, process, hook_session } = self;
-        let name = |name: &str| Masked::line(name, NAME_LIMIT).to_string();
-        let host =
-            match (socket_kind, origin.host.as_deref().map(name).filter(|host| !host.is_empty())) {
-                (SocketKind::Remote, host) => Some(host.unwrap_or("another host".into())),
-                (SocketKind::Local, host) => host.filter(|host| *host != name(&host::name())),
-            };
-        location.ancestry.processes.truncate(ANCESTORS_LIMIT);
-        let agent = name(&origin.agent);
-        let place = host.as_deref().unwrap_or_default();
-        // Part of a stored key, so it must not follow a rename.
-        let kind_name = match kind {
-            Kind::Bridge => "Bridge",
-            Kind::Hook => "Hook",
-            Kind::CommandLine => "CommandLine",
+        let Self { kind, session, origin, location, process, hook_session } = self;
+        let host = origin.host.as_deref().map(short_name).filter(|host| !host.is_empty());
+        let host = match socket_kind {
+            SocketKind::Remote => Some(host.unwrap_or("another host".into())),
+            SocketKind::Local => host.filter(|host| *host != short_name(&host::name())),
         };
-        let key = |kind, session| format!("{kind}@{place}/{:016x}", text::fingerprint(session));
+        let (id, hook_id) = (text::fingerprint(session), hook_session.map(text::fingerprint));
+        let process = process.filter(|process| host.is_none() && process.is_alive());
+        Caller { process, ..RemoteCaller { kind, id, hook_id, origin, location }.on(host) }
+    }
+}
+
+impl RemoteCaller {
+    /// `host` is `None` for this machine.
+    pub fn on(self, host: Option<String>) -> Caller {
+        let Self { kind, id, hook_id, origin, mut location } = self;
+        location.ancestry.processes.truncate(ANCESTORS_LIMIT);
+        let agent = short_name(&origin.agent);
         Caller {
-            key: key(kind_name, session),
-            hook_key: hook_session.map(|session| key("Hook", session)),
+            key: key(kind, host.as_deref(), id),
+            hook_key: hook_id.map(|id| key(Kind::Hook, host.as_deref(), id)),
             kind,
-            process: process.filter(|process| host.is_none() && process.is_alive()),
+            process: None,
+            location: if host.is_some() { location.opaque() } else { location },
             origin: Origin {
                 agent: if agent.is_empty() { "Agent".into() } else { agent },
-                project: name(&origin.project),
-                branch: origin.branch.as_deref().map(name),
+                project: short_name(&origin.project),
+                branch: origin.branch.as_deref().map(short_name),
                 host,
             },
-            location,
         }
     }
+}
+
+impl Caller {
+    /// The part of its key that is the same on its own host and on the desktop.
+    pub fn id(&self) -> u64 {
+        id_in(&self.key)
+    }
+
+    pub fn for_desktop(&self) -> RemoteCaller {
+        RemoteCaller {
+            kind: self.kind,
+            id: self.id(),
+            hook_id: self.hook_key.as_deref().map(id_in),
+            origin: self.origin.clone(),
+            location: self.location.clone().opaque(),
+        }
+    }
+}
+
+/// Keys are stored, so their spelling must not follow a rename.
+pub fn key(kind: Kind, host: Option<&str>, id: u64) -> String {
+    let kind = match kind {
+        Kind::Bridge => "Bridge",
+        Kind::Hook => "Hook",
+        Kind::CommandLine => "CommandLine",
+    };
+    format!("{kind}@{}/{id:016x}", host.unwrap_or_default())
+}
+
+fn id_in(key: &str) -> u64 {
+    u64::from_str_radix(key.rsplit('/').next().unwrap_or_default(), 16).unwrap_or_default()
+}
+
+pub fn short_name(name: &str) -> String {
+    Masked::line(name, NAME_LIMIT).to_string()
 }
 
 impl Origin {

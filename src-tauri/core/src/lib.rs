@@ -16,6 +16,7 @@ pub mod monitor;
 pub mod notifier;
 pub mod os;
 pub mod paths;
+pub mod remote;
 pub mod runner;
 pub mod server;
 pub mod sessions;
@@ -24,6 +25,7 @@ pub mod sound;
 pub mod template;
 pub mod tools;
 pub mod util;
+pub mod watching;
 
 /// Property tests give the same cases on every run.
 #[cfg(test)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// A module of the core imports only those that come before it.
 const ORDER: &str = "util model os away awake microphone paths template agents sound config focus \
-                     notifier setup identify monitor sessions delivery runner tools ipc mcp \
-                     health server";
+                     notifier setup identify monitor sessions delivery runner watching tools ipc mcp \
+                     remote health server";
 
 /// The Rust files at or below `path`, without those of tests, which may import anything.
 fn sources(path: &Path) -> Vec<PathBuf> {

@@ -93,6 +93,9 @@ fn twin_mark<'a>(row: &'a Row, rows: &[&Row]) -> Option<&'a str> {
 
 /// None for one that works: nothing wakes the app to keep that true.
 fn age(row: &Row, now: Timestamp) -> String {
+    if row.is_out_of_reach {
+        return " · out of reach".into();
+    }
     if let Some(end) = row.snoozed_until {
         return format!(" · snoozed until {}", text::coming_time(end));
     }

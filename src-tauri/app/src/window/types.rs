@@ -7,6 +7,7 @@ use std::{env, fs};
 use deskpoke_core::config::Change;
 use deskpoke_core::delivery::Attempt;
 use deskpoke_core::model::Level;
+use deskpoke_core::remote::LinkStatus;
 use ts_rs::{TS, TypeVisitor};
 
 use super::commands::{activity, agents, preview, sessions, settings, system};
@@ -38,6 +39,7 @@ fn generated() -> String {
     all.visit::<Attempt>();
     all.visit::<Change>();
     all.visit::<Level>();
+    all.visit::<LinkStatus>();
     let types = all.0.values().map(|it| format!("\nexport {}\n", it.replace(" \n", "\n")));
     format!("// Generated from the Rust types, by: {UPDATE}\n{}", types.collect::<String>())
 }

@@ -35,8 +35,8 @@ async fn set(context: &Context, changes: &[Change], would: &str, done: &str) -> 
         return Ok(format!("Dry run: would {would}."));
     }
     let Context { app, shared, paths, .. } = context;
-    if app.is_chosen() && shared.config.is_none() && !paths.address.is_claimed() {
-        let why = "With DESKPOKE_SOCKET set, the desktop's settings decide. Run this there.";
+    if context.is_remote() && shared.config.is_none() && !paths.address.is_claimed() {
+        let why = "With a link or DESKPOKE_SOCKET, the desktop's settings decide. Run this there.";
         return Err(why.into());
     }
     context.config.set(changes).map_err(|error| error.to_string())?;

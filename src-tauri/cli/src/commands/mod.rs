@@ -4,6 +4,8 @@ pub mod control;
 pub mod doctor;
 #[cfg(target_os = "linux")]
 pub mod gnome_extension;
+pub mod monitor;
+pub mod remote;
 pub mod report;
 pub mod run;
 pub mod setup;

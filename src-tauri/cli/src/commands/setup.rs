@@ -1,6 +1,5 @@
 //! `deskpoke setup`: registers the bridge and the hooks with agents.
 
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use deskpoke_core::agents::{AGENTS, Agent, Environment};
@@ -8,7 +7,7 @@ use deskpoke_core::model::ToolName;
 use deskpoke_core::setup::{self, Action, Fault, Plan};
 
 use crate::arguments::Setup;
-use crate::output::print;
+use crate::output::{self, print};
 
 /// `tools` are those that agents get.
 pub fn run(args: &Setup, dry_run: bool, tools: &[ToolName]) -> ExitCode {
@@ -55,17 +54,13 @@ impl Setup {
 /// Asks, if there is something to change and a person to ask.
 fn is_wanted(plans: &[Plan]) -> bool {
     let changes: Vec<_> = plans.iter().flat_map(|plan| &plan.changes).collect();
-    if changes.is_empty() || !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if changes.is_empty() || !output::can_ask() {
         return true;
     }
     for change in changes {
         eprintln!("{}", change.summary(false));
     }
-    eprint!("Go ahead? [Y/n] ");
-    let mut answer = String::new();
-    let answered = io::stdin().read_line(&mut answer).is_ok_and(|length| length > 0);
-    eprintln!();
-    answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes")
+    output::confirm()
 }
 
 fn report(

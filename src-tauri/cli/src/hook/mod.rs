@@ -1,6 +1,7 @@
 //! `deskpoke hook`. Whatever happens, it prints nothing on stdout and exits with 0 in time.
 
 mod background;
+mod remote;
 mod standalone;
 mod stdin;
 
@@ -133,6 +134,15 @@ pub async fn pass_on(
         details: details.clone(),
     };
     let mut is_for_app = context.forwards(|| context.config.load());
+    if is_for_app && remote::has_monitor(context).await {
+        let is_told = remote::tell_monitor(context, &info, stored()).await;
+        // A linked host may be a desktop too. With no monitor, the socket takes the event itself.
+        match context.app.is_chosen() {
+            true if is_told => return Ok(()),
+            false if is_told && context.is_linked() => return Ok(()),
+            _ => {}
+        }
+    }
     if is_for_app {
         let request = Request::Hook { event: kind.clone(), details: details.clone().into() };
         let mut request = Box::pin(context.app.request::<IgnoredAny>(request, Some(&info)));

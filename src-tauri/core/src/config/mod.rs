@@ -5,6 +5,7 @@ mod fault;
 mod file;
 mod key;
 mod read;
+mod remotes;
 mod rules;
 mod settings;
 mod size;
@@ -24,6 +25,7 @@ pub use self::edit::{Change, EditError};
 pub use self::fault::Fault;
 pub use self::file::{ConfigFile, Flags};
 pub use self::read::{Parsed, parse};
+pub use self::remotes::Remote;
 pub use self::rules::{IgnoreRule, SoundRule};
 pub use self::settings::Settings;
 pub use self::values::{Optional, QuietHours, SoundName, Span, Template, Volume};
@@ -36,6 +38,7 @@ pub struct Config {
     pub notification: Notification,
     pub attention: Attention,
     pub notes: Notes,
+    pub remotes: Vec<Remote>,
     /// `None` follows another tool's switch: see [`ToolName::follows`].
     pub tools: BTreeMap<ToolName, Option<bool>>,
 }
@@ -176,6 +179,7 @@ impl Default for Config {
                 account: String::new(),
                 apple_folder: String::new(),
             },
+            remotes: Vec::new(),
             tools: ToolName::ALL
                 .iter()
                 .map(|it| (*it, it.follows().is_none().then_some(true)))

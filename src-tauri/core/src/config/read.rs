@@ -42,8 +42,9 @@ pub fn with_value(config: &Config, path: &[&str], value: &Json) -> Result<Config
     let known = path.iter().try_fold(&current, |section, key| section.get(key));
     let known = known.filter(|known| !known.is_object()).ok_or("there is no such setting")?;
     let value = serde_yaml::to_value(value).map_err(|error| error.to_string())?;
-    let key = path.iter().map(|key| key.to_string()).collect();
-    apply(&current, &[(key, convert(known, &value)?)]).map_err(|error| error.to_string())
+    let key = Vec::from_iter(path.iter().map(|key| key.to_string()));
+    let value = convert(&key, known, &value)?;
+    apply(&current, &[(key, value)]).map_err(|error| error.to_string())
 }
 
 /// `null` if there is no such key.
@@ -114,7 +115,8 @@ impl Found {
                 ));
             }
             _ => {
-                let value = convert(known, given).map_err(|problem| key_error(path, problem))?;
+                let value =
+                    convert(path, known, given).map_err(|problem| key_error(path, problem))?;
                 self.values.push((path.clone(), value));
             }
         }
@@ -122,10 +124,16 @@ impl Found {
     }
 }
 
-fn convert(known: &Json, given: &Yaml) -> Result<Json, String> {
+fn convert(key: &[String], known: &Json, given: &Yaml) -> Result<Json, String> {
     if known.is_array() {
-        let rules = given.as_sequence().map_or(std::slice::from_ref(given), Vec::as_slice);
-        return rules.iter().map(rule).collect();
+        let form = match key == ["remotes"] {
+            true => {
+                "each host has a name, and its command is one line, like {name: box, command: ssh box}"
+            }
+            false => "each rule names an agent, a project or a reason, like {agent: codex}",
+        };
+        let items = given.as_sequence().map_or(std::slice::from_ref(given), Vec::as_slice);
+        return items.iter().map(|item| fields(item).ok_or(form.to_owned())).collect();
     }
     let text =
         scalar(given).ok_or("expected one value; put text that starts with { or [ in quotes")?;
@@ -149,16 +157,16 @@ fn convert(known: &Json, given: &Yaml) -> Result<Json, String> {
     }
 }
 
-fn rule(given: &Yaml) -> Result<Json, String> {
-    const FORM: &str = "each rule names an agent, a project or a reason, like {agent: codex}";
-    let mut rule = Map::new();
-    for (key, value) in given.as_mapping().ok_or(FORM)? {
-        let key = normalize_key(&scalar(key).ok_or(FORM)?);
+/// One item of a list.
+fn fields(given: &Yaml) -> Option<Json> {
+    let mut fields = Map::new();
+    for (key, value) in given.as_mapping()? {
+        let key = normalize_key(&scalar(key)?);
         // An empty sound is silence.
-        let value = scalar(value).filter(|value| key == "sound" || !value.trim().is_empty());
-        rule.insert(key, value.ok_or(FORM)?.trim().into());
+        let value = scalar(value).filter(|value| key == "sound" || !value.trim().is_empty())?;
+        fields.insert(key, value.trim().into());
     }
-    if rule.is_empty() { Err(FORM.into()) } else { Ok(rule.into()) }
+    (!fields.is_empty()).then(|| fields.into())
 }
 
 fn scalar(value: &Yaml) -> Option<String> {

@@ -204,7 +204,7 @@ impl Dispatcher {
             Role::App => {
                 tokio::spawn(play);
             }
-            Role::OneShot => play.await,
+            Role::OneShot | Role::Monitor => play.await,
         }
     }
 }

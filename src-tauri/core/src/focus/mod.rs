@@ -10,6 +10,7 @@ mod desktop;
 pub mod gnome_extension;
 mod hints;
 mod jump;
+pub mod login;
 mod outcome;
 mod query;
 mod tabs;

@@ -52,9 +52,14 @@ pub enum IpcError {
 
 /// Connects on the first request, and again after the app restarts.
 pub struct Client {
-    address: Address,
-    chosen: Option<PathBuf>,
+    target: Target,
     connection: tokio::sync::Mutex<Option<Arc<Connection>>>,
+}
+
+enum Target {
+    /// Of this user's app or monitor.
+    Own(Address),
+    Chosen(PathBuf),
 }
 
 type Pending = HashMap<u64, oneshot::Sender<Response>>;
@@ -79,21 +84,28 @@ struct Response {
 
 impl Client {
     pub fn new(address: &Address) -> Self {
-        Self { chosen: socket::chosen(), ..Self::to_own_app(address) }
+        socket::chosen().map_or_else(|| Self::to_own_app(address), Self::to)
+    }
+
+    pub fn to(socket: PathBuf) -> Self {
+        Self { target: Target::Chosen(socket), connection: Default::default() }
     }
 
     /// Whatever `DESKPOKE_SOCKET` says.
     pub fn to_own_app(address: &Address) -> Self {
-        Self { address: address.clone(), chosen: None, connection: Default::default() }
+        Self { target: Target::Own(address.clone()), connection: Default::default() }
     }
 
     /// Whether `DESKPOKE_SOCKET` names the app, in which case nothing else may stand in for it.
     pub fn is_chosen(&self) -> bool {
-        self.chosen.is_some()
+        matches!(self.target, Target::Chosen(_))
     }
 
     pub fn path(&self) -> PathBuf {
-        self.chosen.clone().unwrap_or_else(|| self.address.socket(SocketKind::Local))
+        match &self.target {
+            Target::Own(address) => address.socket(SocketKind::Local),
+            Target::Chosen(socket) => socket.clone(),
+        }
     }
 
     /// Says what an error means, and the way out.

@@ -10,7 +10,7 @@ use crate::sessions::Row;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Goes up with any change to these requests, or to what a tool does. Both ends name theirs, and
 /// only [`Request::Hello`] and [`Request::Quit`] are served across versions.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 /// The key in `_meta` for the sender's [`PROTOCOL`].
 pub const PROTOCOL_KEY: &str = "deskpoke/protocol";
 /// The key in `_meta` under which a [`crate::model::CallerInfo`] travels.
@@ -51,12 +51,15 @@ pub enum Request {
     Click { id: String },
     #[serde(rename = "deskpoke/settings")]
     Settings {},
-    /// The settings have changed, and the config file has not.
+    /// The settings have changed, or a link that failed may work now.
     #[serde(rename = "deskpoke/reload")]
     Reload {},
     /// The app may be gone before it answers.
     #[serde(rename = "deskpoke/quit")]
     Quit {},
+    /// Answered with the `links` to other hosts.
+    #[serde(rename = "deskpoke/links")]
+    Links {},
     /// Answered with the `checks` that depend on the desktop's environment.
     #[serde(rename = "deskpoke/check")]
     Check {},

@@ -87,6 +87,8 @@ pub struct Banner {
 pub enum Role {
     /// The app, which limits floods and lets a sound play on after the reply.
     App,
+    /// The monitor on another host, which shows nothing and passes its sessions on to a desktop.
+    Monitor,
     /// A bridge or a command, which may exit as soon as it has replied.
     OneShot,
 }

@@ -57,6 +57,16 @@ pub struct Caller {
     pub process: Option<Process>,
 }
 
+/// A caller as its host's monitor names it to the desktop.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RemoteCaller {
+    pub kind: Kind,
+    pub id: u64,
+    pub hook_id: Option<u64>,
+    pub origin: Origin,
+    pub location: Location,
+}
+
 /// Who an alert is from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]

@@ -60,6 +60,27 @@ pub struct TerminalHints {
     pub env: BTreeMap<String, String>,
 }
 
+impl Location {
+    /// For another machine: enough to tell two terminals or processes apart, and nothing to open.
+    pub fn opaque(self) -> Self {
+        let hide = |process: Process| match process {
+            Process { pid: 0, .. } => process,
+            Process { pid, started } => {
+                Process { pid: 0, started: text::fingerprint(format!("{pid} {started}")) }
+            }
+        };
+        let TerminalHints { tmux_pane, program, tty, .. } = self.hints;
+        let Ancestry { processes, agent } = self.ancestry;
+        Self {
+            hints: TerminalHints { tmux_pane, program, tty, ..TerminalHints::default() },
+            ancestry: Ancestry {
+                processes: processes.into_iter().map(hide).collect(),
+                agent: agent.map(hide),
+            },
+        }
+    }
+}
+
 impl TerminalHints {
     /// A few words that say where an agent is, and tell two in one project apart.
     pub fn describe(&self) -> Option<String> {

@@ -56,16 +56,9 @@ pub async fn run(
     input: &[u8],
     limit: Duration,
 ) -> Result<Finished, RunError> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
     #[cfg(unix)]
     command.process_group(0);
-    #[cfg(windows)]
-    windows::hide(command.as_std_mut());
-
-    let mut group = Group(command.spawn().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => RunError::NotFound,
-        _ => RunError::CouldNotRun(error),
-    })?);
+    let mut group = spawn(command)?;
     let child = &mut group.0;
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
@@ -97,6 +90,30 @@ pub async fn run(
     Ok(Finished { status, stdout, stderr })
 }
 
+/// Starts `command` with pipes, and with no terminal on which it could prompt.
+pub fn start(command: &mut Command) -> Result<Group, RunError> {
+    #[cfg(unix)]
+    leave_terminal(command.as_std_mut());
+    spawn(command)
+}
+
+fn spawn(command: &mut Command) -> Result<Group, RunError> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    #[cfg(windows)]
+    windows::hide(command.as_std_mut());
+    command.spawn().map(Group).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => RunError::NotFound,
+        _ => RunError::CouldNotRun(error),
+    })
+}
+
+#[cfg(unix)]
+fn leave_terminal(command: &mut std::process::Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `setsid` is one system call, which is safe between a fork and an exec.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
+}
+
 /// The executable that a path, or a bare name on `PATH`, stands for.
 pub fn find(program: &Path) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into());
@@ -106,7 +123,7 @@ pub fn find(program: &Path) -> Option<PathBuf> {
 /// For a program that is to outlive us: it shares no stream, terminal or process group.
 pub fn detached(command: &mut std::process::Command) -> &mut std::process::Command {
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    leave_terminal(command);
     #[cfg(windows)]
     windows::detach(command);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())
@@ -119,7 +136,8 @@ async fn collect(pipe: Option<impl AsyncRead + Unpin>, into: &mut Vec<u8>, limit
     }
 }
 
-struct Group(tokio::process::Child);
+/// Dropping it kills the child and, on Unix, whatever that has started.
+pub struct Group(pub tokio::process::Child);
 
 #[cfg(unix)]
 impl Drop for Group {

@@ -34,6 +34,7 @@ impl Server {
 
     pub fn config_changed(&self) {
         self.runner.changes.send_replace(());
+        self.links.retry.notify_waiters();
         if self.runner.read(Sessions::has_failed_alerts) {
             self.may_deliver.notify_one();
         }
@@ -146,7 +147,7 @@ impl Server {
             let nobody = Arrival { text: "Nobody is waiting.".into(), is_exact: true };
             return id.map_or(Ok(nobody), |id| Err(no_such_row(id)));
         };
-        let Row { id, origin, label, state, .. } = to.row;
+        let Row { id, origin, label, state, .. } = to.row.clone();
         let jump = match (&to.location, &to.resume_command) {
             (Some(at), _) => match (focus::go_to(at, token).await, at.hints.describe()) {
                 (Ok(jump), _) => Ok(jump),
@@ -155,7 +156,7 @@ impl Server {
                 (Err(why), Some(place)) => Err(format!("It is in {place}, but {why}.")),
                 (Err(why), None) => Err(format!("Can't go there: {why}.")),
             },
-            (None, _) if origin.host.is_some() => Err("It runs on another host.".into()),
+            (None, _) if origin.host.is_some() => self.go_to_host(&to, token).await,
             (None, Some(command)) => {
                 Err(format!("Its terminal was not found. To open it, run: {command}"))
             }
@@ -185,7 +186,8 @@ impl Server {
         let desktop = health::desktop(&self.runner.dispatcher, &settings, &status);
         let (desktop, going_back) = tokio::join!(desktop, health::going_back(&locations));
         let releases = self.other_releases.lock().values().cloned().collect();
-        [desktop, going_back, Vec::from_iter(self.hotkey.lock().clone()), releases].concat()
+        let hotkey = Vec::from_iter(self.hotkey.lock().clone());
+        [desktop, going_back, hotkey, releases, self.link_checks()].concat()
     }
 
     pub(super) async fn show(&self, what: UiRequest) -> Result<(), ToolError> {

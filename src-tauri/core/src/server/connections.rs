@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use rmcp::model::{CallToolResult, JsonObject};
 use serde_json::{Value, json};
+use tokio::io::BufReader;
 use tokio::sync::{Mutex, watch};
 use tokio::task::JoinHandle;
 
+use super::links;
 use super::state::{Server, UiRequest};
 use crate::agents;
 use crate::health::Checklist;
@@ -18,13 +20,13 @@ use crate::ipc::{Hello, Request, StatusReply};
 use crate::mcp::{self, Handler, Peer};
 use crate::model::{Caller, CallerInfo, HookEvent, Kind, Origin, SocketKind, ToolName};
 use crate::os::socket::{self, Listener};
+use crate::remote::{self, ALERTS_ONLY, LinkList, messages};
 use crate::tools::{self, Reply, ToolContext, ToolError};
 use crate::util::files;
 
 const LOCATIONS_LIMIT: usize = 256;
 /// Past this many the oldest is closed, and its bridge connects again for its next call.
 const REMOTE_CONNECTIONS_LIMIT: usize = 128;
-const ALERTS_ONLY: &str = "This socket takes only poke, sounds and hook events.";
 
 pub async fn serve(server: Arc<Server>, listener: Listener, socket_kind: SocketKind) {
     static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
@@ -47,7 +49,13 @@ pub async fn serve(server: Arc<Server>, listener: Listener, socket_kind: SocketK
                     changes,
                     has_direct_client,
                 };
-                let task = tokio::spawn(mcp::serve(connection, input, output));
+                let task = tokio::spawn(async move {
+                    let mut input = BufReader::new(input);
+                    match socket_kind == SocketKind::Remote && messages::is_link(&mut input).await {
+                        true => links::serve_socket(&connection.server, input, output).await,
+                        false => mcp::serve(connection, input, output).await,
+                    }
+                });
                 if socket_kind == SocketKind::Remote {
                     remote.retain(|task| !task.is_finished());
                     remote.push_front(task);
@@ -65,6 +73,54 @@ pub async fn serve(server: Arc<Server>, listener: Listener, socket_kind: SocketK
     }
 }
 
+fn serves(socket_kind: SocketKind, tool: ToolName) -> bool {
+    match socket_kind {
+        SocketKind::Remote => tool.is_alert(),
+        SocketKind::Local => !tool.is_for_project(),
+    }
+}
+
+impl Server {
+    /// `from` is [`SocketKind::Remote`] for a call that has come by a link, too.
+    pub(super) async fn call(
+        &self,
+        tool: ToolName,
+        arguments: JsonObject,
+        caller: &Caller,
+        from: SocketKind,
+    ) -> CallToolResult {
+        if !serves(from, tool) {
+            let refusal = match from {
+                SocketKind::Remote => remote::refusal(tool),
+                SocketKind::Local => {
+                    ToolError(format!("{tool} is served only by `deskpoke mcp`, in the project."))
+                }
+            };
+            tracing::warn!("refused a call: {}", refusal.0);
+            return Reply::from(refusal).into_result(tool);
+        }
+        let settings = self.config.load();
+        if let Some(location) = caller.local_location().filter(|_| tool == ToolName::Poke) {
+            let mut locations = self.locations.lock();
+            locations.retain(|(key, _)| *key != caller.key);
+            locations.truncate(LOCATIONS_LIMIT - 1);
+            locations.push_front((caller.key.clone(), location));
+        }
+        let context =
+            ToolContext { settings: &settings, runner: &self.runner, caller, project: None };
+        let reply = tools::call(tool, arguments, context).await;
+        let _ = self.save();
+        self.redraw.send_replace(());
+        let problem = match from {
+            SocketKind::Local => settings.problem(),
+            SocketKind::Remote => {
+                settings.fault.as_ref().map(|_| "The desktop's config file is broken.".into())
+            }
+        };
+        reply.remarking(problem).into_result(tool)
+    }
+}
+
 struct Connection {
     server: Arc<Server>,
     socket_kind: SocketKind,
@@ -75,14 +131,6 @@ struct Connection {
 }
 
 impl Connection {
-    fn serves(&self, tool: ToolName) -> bool {
-        if self.socket_kind == SocketKind::Remote {
-            tool.is_alert()
-        } else {
-            !tool.is_for_project()
-        }
-    }
-
     /// An MCP client that connects by itself has the connection for its session.
     fn caller(&self, peer: Peer) -> Caller {
         let direct = || CallerInfo {
@@ -91,7 +139,15 @@ impl Connection {
         };
         self.has_direct_client.fetch_or(peer.caller.is_none(), Relaxed);
         let info = peer.caller.clone().map(|info| info.sent_by(self.peer_pid, self.socket_kind));
-        info.unwrap_or_else(direct).validate(self.socket_kind)
+        self.validate(info.unwrap_or_else(direct))
+    }
+
+    fn validate(&self, mut info: CallerInfo) -> Caller {
+        if self.socket_kind == SocketKind::Remote {
+            info.origin.host =
+                Some(self.server.name_on_socket(&info.origin.host.unwrap_or_default()));
+        }
+        info.validate(self.socket_kind)
     }
 
     fn connection(&self) -> CallerInfo {
@@ -108,55 +164,25 @@ impl Drop for Connection {
     fn drop(&mut self) {
         // Our own programs say when they exit, since they outlive their connections.
         if self.has_direct_client.load(Relaxed) {
-            self.move_on(&self.connection().validate(self.socket_kind), true);
+            self.move_on(&self.validate(self.connection()), true);
         }
     }
 }
 
 impl Handler for Connection {
-    // A bridge adds its own `_meta` to the largest message that it takes.
-    const MESSAGE_LIMIT: usize = mcp::MESSAGE_LIMIT + (64 << 10);
+    const MESSAGE_LIMIT: usize = mcp::FORWARDED_LIMIT;
 
     fn tools(&self) -> Vec<ToolName> {
         let offered = self.server.config.load().config.offered_tools();
-        offered.into_iter().filter(|tool| self.serves(*tool)).collect()
+        offered.into_iter().filter(|tool| serves(self.socket_kind, *tool)).collect()
     }
 
     async fn call(&self, tool: ToolName, arguments: JsonObject, peer: Peer) -> CallToolResult {
-        if !self.serves(tool) {
-            let why = match self.socket_kind {
-                SocketKind::Remote => format!("{tool} is not open to remote agents. {ALERTS_ONLY}"),
-                SocketKind::Local => {
-                    format!("{tool} is served only by `deskpoke mcp`, in the project.")
-                }
-            };
-            tracing::warn!("refused a call: {why}");
-            return Reply::from(ToolError(why)).into_result(tool);
-        }
-        let settings = self.server.config.load();
-        let (server, caller) = (&self.server, &self.caller(peer));
-        if let Some(location) = caller.local_location().filter(|_| tool == ToolName::Poke) {
-            let mut locations = server.locations.lock();
-            locations.retain(|(key, _)| *key != caller.key);
-            locations.truncate(LOCATIONS_LIMIT - 1);
-            locations.push_front((caller.key.clone(), location));
-        }
-        let context =
-            ToolContext { settings: &settings, runner: &server.runner, caller, project: None };
-        let reply = tools::call(tool, arguments, context).await;
-        let _ = server.save();
-        server.redraw.send_replace(());
-        let problem = match self.socket_kind {
-            SocketKind::Local => settings.problem(),
-            SocketKind::Remote => {
-                settings.fault.as_ref().map(|_| "The desktop's config file is broken.".into())
-            }
-        };
-        reply.remarking(problem).into_result(tool)
+        self.server.call(tool, arguments, &self.caller(peer), self.socket_kind).await
     }
 
     fn note_other_release(&self, peer: &Peer, protocol: u32) {
-        let caller = peer.caller.clone().unwrap_or_default().validate(self.socket_kind);
+        let caller = self.validate(peer.caller.clone().unwrap_or_default());
         self.server.note_other_release(caller.origin.host, protocol > ipc::PROTOCOL);
     }
 
@@ -177,6 +203,7 @@ impl Handler for Connection {
                 })
             }
             Request::Check {} => json!(Checklist { checks: server.checks().await }),
+            Request::Links {} => json!(LinkList { links: server.links() }),
             Request::Next {} => json!({"text": server.go_to(None).await?.text}),
             Request::Go { id } => json!({"text": server.go_to(Some(&id)).await?.text}),
             Request::Snooze { id, duration } => json!({"text": server.snooze(&id, duration)?}),

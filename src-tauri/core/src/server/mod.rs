@@ -4,11 +4,13 @@ mod actions;
 mod calls;
 mod coming_back;
 mod connections;
-mod discovery;
 mod keep_awake;
+mod link;
+mod links;
 mod looking;
 mod recovery;
 mod releases;
+mod remote_jump;
 mod state;
 mod timers;
 
@@ -21,6 +23,7 @@ pub use self::actions::Arrival;
 pub use self::state::{Server, UiRequest};
 use crate::model::SocketKind;
 use crate::notifier::NotifierEvent;
+use crate::watching;
 
 /// Starts to serve, on the runtime that this is called in.
 pub fn start(server: &Arc<Server>, events: UnboundedReceiver<NotifierEvent>) -> io::Result<()> {
@@ -33,7 +36,8 @@ pub fn start(server: &Arc<Server>, events: UnboundedReceiver<NotifierEvent>) -> 
         tokio::spawn(connections::serve(server.clone(), listener, SocketKind::Local));
     }
     tokio::spawn(timers::run(server.clone()));
-    tokio::spawn(discovery::run(server.clone()));
+    tokio::spawn(watching::discover(server.clone(), server.changes()));
+    tokio::spawn(links::run(server.clone()));
     tokio::spawn(coming_back::run(server.clone()));
     tokio::spawn(calls::run(server.clone()));
     tokio::spawn(keep_awake::run(server.clone()));

@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, watch};
 
+use super::links::Links;
 use crate::config::{ConfigFile, Flags, Settings};
 use crate::delivery::{Dispatcher, Quiet, QuietReason};
 use crate::health::{Check, UiStatus};
@@ -21,6 +22,7 @@ use crate::paths::Paths;
 use crate::runner::Runner;
 use crate::sessions::{Context, Row, Sessions, store};
 use crate::util::files;
+use crate::watching::Owner;
 
 const HANDOVER_TIMEOUT: Duration = Duration::from_secs(10);
 const DO_NOT_DISTURB: Quiet =
@@ -46,6 +48,7 @@ pub struct Server {
     pub(super) hotkey: Mutex<Option<Check>>,
     /// What to do about each host whose programs are of another release.
     pub(super) other_releases: Mutex<BTreeMap<Option<String>, Check>>,
+    pub(super) links: Links,
     /// Where the latest callers are, by their keys, for a click on a banner that made no row.
     pub(super) locations: Mutex<VecDeque<(String, Location)>>,
     /// Notified when an alert that failed might get through.
@@ -73,6 +76,7 @@ impl Server {
             claim,
             hotkey: Mutex::default(),
             other_releases: Mutex::default(),
+            links: Links::default(),
             locations: Mutex::default(),
             may_deliver: Arc::default(),
             is_do_not_disturb: false.into(),
@@ -179,5 +183,19 @@ impl Server {
         if let Err(error) = self.paths.leave_record(self.config.flags().dry_run) {
             tracing::warn!("could not record the config's path: {}", files::cause(&error));
         }
+    }
+}
+
+impl Owner for Server {
+    fn runner(&self) -> &Runner {
+        &self.runner
+    }
+
+    fn update<T>(self: &Arc<Self>, change: impl FnOnce(&mut Sessions, &mut Context<'_>) -> T) -> T {
+        Server::update(self, change)
+    }
+
+    fn wants_discovery(&self) -> Option<bool> {
+        Some(self.config.load().config.attention.discover)
     }
 }

@@ -10,11 +10,12 @@ use tokio::sync::Notify;
 
 use super::state::Server;
 use crate::delivery::Quiet;
-use crate::monitor::{self, Monitor};
+use crate::monitor::Monitor;
 use crate::os::file_watch::FileWatch;
 use crate::sessions::store::inbox;
 use crate::sessions::{Context, Effect, SendResult, Sessions};
 use crate::util::files;
+use crate::watching;
 
 /// Lets a burst of changes be looked at once.
 const DEBOUNCE: Duration = Duration::from_millis(20);
@@ -23,7 +24,7 @@ const SAVE_RETRY: Duration = Duration::from_secs(2);
 
 pub async fn run(server: Arc<Server>) {
     let (monitor, mut changes) = (Arc::new(Monitor::default()), server.runner.changes.subscribe());
-    tokio::spawn(observe(server.clone(), monitor.clone()));
+    tokio::spawn(watching::observe(server.clone(), monitor.clone()));
     let (inbox_folder, inbox_changed) = (inbox::folder(server.folder()), Arc::new(Notify::new()));
     let _ = files::create_private_folder(&inbox_folder);
     let _inbox = FileWatch::new(&inbox_folder, inbox_changed.clone());
@@ -68,29 +69,10 @@ pub async fn run(server: Arc<Server>) {
     }
 }
 
-async fn observe(server: Arc<Server>, monitor: Arc<Monitor>) {
-    let report = |round: Vec<(String, _)>| {
-        if !round.is_empty() {
-            server.update(|sessions, context| {
-                round.into_iter().for_each(|(key, it)| sessions.observe(&key, it, context))
-            });
-        }
-    };
-    monitor.run(|| server.runner.now(), report).await;
-}
-
 /// Takes in what happened while no app ran, before anybody can ask.
 pub fn catch_up(server: &Arc<Server>) {
     apply_inbox(server);
-    server.update(|sessions, context| {
-        for (key, watch) in sessions.watches(context.config) {
-            sessions.observe(
-                &key,
-                vec![monitor::exits_while_stopped(&watch, context.now)],
-                context,
-            );
-        }
-    });
+    server.update(watching::note_exits);
 }
 
 fn apply_inbox(server: &Arc<Server>) -> Vec<PathBuf> {
@@ -107,9 +89,9 @@ fn apply_inbox(server: &Arc<Server>) -> Vec<PathBuf> {
     files
 }
 
-/// The alerts of the inbox are told with what else is untold, since they may be many, and some are
-/// over by now.
-fn leave_untold(sessions: &mut Sessions, context: &mut Context<'_>) {
+/// Alerts that come late are told with what else is untold, since they may be many, and some are over
+/// by now.
+pub fn leave_untold(sessions: &mut Sessions, context: &mut Context<'_>) {
     for effect in std::mem::take(&mut context.effects) {
         match effect {
             Effect::Show(alert) if alert.suppress.is_none() => {

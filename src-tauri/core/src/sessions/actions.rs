@@ -30,6 +30,9 @@ pub struct Destination {
     pub row: Row,
     pub location: Option<Location>,
     pub resume_command: Option<Masked>,
+    /// For a session on another host: the link that it came by, if known, and its id there.
+    pub link: Option<String>,
+    pub id_on_host: u64,
 }
 
 impl Sessions {
@@ -84,8 +87,13 @@ impl Sessions {
         let id = id.or_else(next)?;
         let row = self.rows(config).into_iter().find(|row| row.id == id)?;
         let activity = &self.by_key.values().find(|it| it.id.as_deref() == Some(id))?.activity;
-        let resume_command = activity.setting.resume_command.clone();
-        Some(Destination { row, location: activity.location(), resume_command })
+        Some(Destination {
+            row,
+            location: activity.location(),
+            resume_command: activity.setting.resume_command.clone(),
+            link: activity.mirror.as_ref().map(|mirror| mirror.link.clone()),
+            id_on_host: activity.caller.id(),
+        })
     }
 
     /// The id of the listed session whose alert this is.
@@ -111,7 +119,7 @@ impl Session {
         let listed = Vec::from_iter(self.listed(context.config).map(|(item, _)| item.clone()));
         let is_result = |item: &Item| matches!(item.state, State::Done | State::Failed);
         let has_news = self.listed(context.config).any(|(_, notice)| !notice.is_seen());
-        let can_tell = self.activity.sees_answers() || self.activity.has_sources();
+        let can_tell = self.activity.sees_answers() || self.activity.is_readable();
         let is_meant = |item: &Item| match action {
             Action::Clear | Action::Snooze(_) => true,
             // Looking is not answering: where the agent will tell of the answer, its request stays.

@@ -2,7 +2,6 @@
 
 use jiff::SignedDuration;
 
-use super::notice::Status;
 use super::registry::Sessions;
 use super::session::{Context, Session};
 use crate::model::{Fact, Observation, Process, Source};
@@ -58,10 +57,7 @@ impl Sessions {
     /// For when `attention.discover` is switched off.
     pub fn forget_hookless(&mut self, context: &mut Context<'_>) {
         for key in self.keys_where(|session| !session.activity.has_hooks()) {
-            self.change(&key, context, |it, context| {
-                it.silence(|_, _| true, Status::Seen, context)
-            });
-            self.remove(&key);
+            self.forget(&key, context);
         }
     }
 

@@ -30,6 +30,7 @@ pub struct Row {
     pub snoozed_until: Option<Timestamp>,
     /// For a usage limit, where the agent says.
     pub resets_at: Option<Timestamp>,
+    pub is_out_of_reach: bool,
 }
 
 /// One of the `sessions` of `deskpoke status --json`.
@@ -45,6 +46,8 @@ pub struct PublicRow {
     requests: Vec<String>,
     label: String,
     dismissed: bool,
+    /// False while the link to its host is down.
+    reachable: bool,
     /// The question with which a finished turn's reply ends.
     question: Option<String>,
     #[ts(type = "string | null")]
@@ -81,6 +84,7 @@ impl Row {
             dismissed,
             snoozed_until,
             resets_at,
+            is_out_of_reach,
         } = self.clone();
         let request = |(state, it): (State, Option<Subject>)| {
             it.map(|it| it.message(state)).unwrap_or_default()
@@ -98,6 +102,7 @@ impl Row {
             requests: requests.into_iter().map(request).collect(),
             label,
             dismissed,
+            reachable: !is_out_of_reach,
             snoozed_until,
         }
     }
@@ -138,6 +143,7 @@ impl Session {
             dismissed: top.is_some_and(|(_, notice)| notice.is_seen()),
             snoozed_until: top.and_then(|(_, notice)| notice.snoozed_until()),
             resets_at: top.and_then(|(item, _)| item.limit()?.resets),
+            is_out_of_reach: self.is_out_of_reach,
         })
     }
 }

@@ -6,6 +6,7 @@ mod actions;
 mod groups;
 mod hookless;
 mod limits;
+mod links;
 mod list;
 mod notice;
 mod pairing;

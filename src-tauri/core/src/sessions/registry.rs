@@ -12,7 +12,7 @@ use super::summary::Presence;
 use crate::config::Config;
 use crate::model::{
     Alert, AlertKey, Caller, EventKind, Fact, HookEvent, Kind, Location, Mode, Observation, Poke,
-    Source, State, Subject, TerminalHints,
+    Role, Source, State, Subject, TerminalHints,
 };
 use crate::monitor::activity::{Activity, Attachment, Item, Watch};
 
@@ -29,6 +29,8 @@ pub struct Sessions {
     pub(super) last_alert: u64,
     /// A hook with no app cannot wait, and believes each event at once.
     pub(super) is_app: bool,
+    /// These are the sessions of a host's monitor, and the person is at another machine.
+    pub(super) is_monitor: bool,
     pub(super) presence: Presence,
     /// Since when the person has been away, or alerts have been held back.
     pub(super) absent_since: Timestamp,
@@ -53,13 +55,15 @@ impl Sessions {
         if self.is_child(&caller, details.mode) {
             return;
         }
-        if kind == EventKind::Prompted && details.mode == Mode::Interactive {
-            // The person types in the terminal in which those have left their last words.
-            for key in self.ended_beside(&caller) {
-                self.change(&key, context, |it, context| {
-                    it.silence(|_, _| true, Status::Seen, context)
-                });
+        if let Some(known) = self.by_key.get_mut(&caller.key) {
+            // Another host's hook comes here by itself only where no monitor can run.
+            if known.activity.mirror.is_some() && !known.is_out_of_reach {
+                return;
             }
+            (known.activity.mirror, known.is_out_of_reach) = (None, false);
+        }
+        if kind == EventKind::Prompted && details.mode == Mode::Interactive {
+            self.note_typing(&caller, context.now, context);
         }
         let (key, at) =
             (caller.key.clone(), details.at.map_or(context.now, |at| at.min(context.now)));
@@ -70,6 +74,16 @@ impl Sessions {
         self.adopt_bridges(&key);
         let facts = vec![Fact::Hook(kind, details.into())];
         self.observe(&key, vec![Observation { source: Source::Hook, at, facts }], context);
+    }
+
+    /// The person has typed in a terminal in which earlier sessions had left their last words.
+    pub(super) fn note_typing(&mut self, at: &Caller, time: Timestamp, context: &mut Context<'_>) {
+        for key in self.ended_beside(at) {
+            self.change(&key, context, |session, context| {
+                let is_earlier = session.activity.history.boundary <= time;
+                session.silence(|_, _| is_earlier, Status::Seen, context)
+            });
+        }
     }
 
     pub fn observe(
@@ -152,7 +166,7 @@ impl Sessions {
         for key in self.keys_where(|session| session.deadline.is_some_and(|due| due <= now)) {
             self.change(&key, context, |_, _| {});
         }
-        self.keys_where(|session| session.is_forgotten(now))
+        self.keys_where(|session| session.is_forgotten(self.role(), now))
             .iter()
             .for_each(|key| self.remove(key));
     }
@@ -169,7 +183,10 @@ impl Sessions {
 
     /// What to read for each session that has changed since the last call. `None` if it is gone.
     pub fn take_watches(&mut self, config: &Config) -> Vec<(String, Option<Watch>)> {
-        let watch = |key: String| (key.clone(), self.by_key.get(&key).map(|it| it.watch(config)));
+        let watch = |key: String| {
+            let local = self.by_key.get(&key).filter(|it| it.activity.mirror.is_none());
+            (key, local.map(|it| it.watch(config)))
+        };
         std::mem::take(&mut self.unwatched).into_iter().map(watch).collect()
     }
 
@@ -191,6 +208,14 @@ impl Sessions {
         let is_old =
             |it: &Session| it.activity.history.heard <= too_old && it.urgency() > State::Failed;
         self.keys_where(is_old).iter().for_each(|key| self.remove(key));
+    }
+
+    fn role(&self) -> Role {
+        match (self.is_monitor, self.is_app) {
+            (true, _) => Role::Monitor,
+            (_, true) => Role::App,
+            _ => Role::OneShot,
+        }
     }
 
     pub(super) fn register(&mut self, caller: &Caller, now: Timestamp) -> &mut Session {
@@ -217,6 +242,12 @@ impl Sessions {
         if let Some(least) = pool.iter().max_by_key(rank).filter(|_| pool.len() >= SESSIONS_LIMIT) {
             self.remove(&least.caller().key.clone());
         }
+    }
+
+    /// Also takes its banners off the screen.
+    pub(super) fn forget(&mut self, key: &str, context: &mut Context<'_>) {
+        self.change(key, context, |it, context| it.silence(|_, _| true, Status::Seen, context));
+        self.remove(key);
     }
 
     pub(super) fn remove(&mut self, key: &str) {
@@ -248,7 +279,8 @@ impl Sessions {
         context: &mut Context<'_>,
         change: impl FnOnce(&mut Session, &mut Context<'_>),
     ) {
-        let is_present = !self.is_app || self.presence.is_attending();
+        let role = self.role();
+        let is_present = role != Role::App || self.presence.is_attending();
         let Some(session) = self.by_key.get_mut(key) else { return };
         let (was_over, last_id) = (session.activity.turn.is_over(), &mut self.last_id);
         let change_and_list = |session: &mut Session, context: &mut Context<'_>| {
@@ -261,11 +293,11 @@ impl Sessions {
             }
         };
         let earlier_effects = context.effects.len();
-        session.settle(change_and_list, self.is_app, is_present, context);
+        session.settle(change_and_list, role, is_present, context);
         let has_ended = !was_over && session.activity.turn.is_over();
         self.share_limit_banner(key, &mut context.effects[earlier_effects..]);
         self.mark_changed(key);
-        if has_ended {
+        if has_ended && role != Role::Monitor {
             self.fold(key);
         }
     }

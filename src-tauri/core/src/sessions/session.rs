@@ -32,6 +32,8 @@ pub struct Session {
     pub last_poke: Option<(AlertKey, Option<Timestamp>)>,
     /// A turn that ended before this, and before the session was found, gets no banner.
     pub news_since: Timestamp,
+    /// The link to its host is down, so what it shows may be over.
+    pub is_out_of_reach: bool,
     /// When its next timer is due.
     pub deadline: Option<Timestamp>,
 }

@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::notice::{Notice, Status};
 use super::session::{AFTER_POKE, Context, Effect, Session};
 use crate::config::Config;
-use crate::model::{Alert, AlertKind, Kind, State, Subject, SuppressReason};
+use crate::model::{Alert, AlertKind, Kind, Role, State, Subject, SuppressReason};
 use crate::monitor::activity::Item;
 
 const DONE_LIFE: SignedDuration = SignedDuration::from_hours(1);
@@ -45,7 +45,7 @@ impl Session {
     pub fn settle(
         &mut self,
         change: impl FnOnce(&mut Self, &mut Context<'_>),
-        is_app: bool,
+        role: Role,
         is_present: bool,
         context: &mut Context<'_>,
     ) {
@@ -56,8 +56,12 @@ impl Session {
             self.follow(old_result, is_present, context);
             old_result = result(self);
             let timers = TIMERS.into_iter().filter(|timer| match timer {
-                Timer::Expire => is_app && is_present,
-                Timer::Remind => is_app,
+                Timer::Expire => role != Role::OneShot && is_present,
+                Timer::Remind => role == Role::App && !self.is_out_of_reach,
+                // A host's clock may be wrong, so the desktop tells of the reset.
+                Timer::Reset => role != Role::Monitor,
+                // The host's monitor will say. If that is gone, as with its container, the hook was right.
+                Timer::EndTurn => self.activity.mirror.is_none() || self.is_out_of_reach,
                 _ => true,
             });
             let timers = Vec::from_iter(timers.filter_map(|it| Some((it, self.due(it, context)?))));
@@ -198,11 +202,20 @@ impl Session {
     }
 
     /// Whether nothing more will come of it. This needs no timer, since it is not worth a wake-up.
-    pub fn is_forgotten(&self, now: Timestamp) -> bool {
+    pub fn is_forgotten(&self, role: Role, now: Timestamp) -> bool {
         let activity = &self.activity;
         let is_watched = activity.caller.process.is_some()
             && (activity.setting.sources.shared_in.is_none() || activity.location().is_some());
         let life = match activity.caller.kind {
+            // Its host would send it again, as news.
+            _ if activity.mirror.is_some() && !self.is_out_of_reach => return false,
+            _ if activity.mirror.is_some() => UNWATCHED_LIFE,
+            // The desktop may yet ask for the way to its terminal.
+            Kind::Hook if role == Role::Monitor && activity.turn.is_over() => match activity.result
+            {
+                Some(_) => UNWATCHED_LIFE,
+                None => AFTER_POKE,
+            },
             // It is kept a little longer, for events that come late.
             Kind::Hook if activity.turn.is_over() => AFTER_POKE,
             Kind::Hook if is_watched => return false,

@@ -23,6 +23,7 @@ use self::args::Arguments;
 pub(crate) use self::args::VALUE_AS_SENT;
 pub use self::context::{Project, ToolContext};
 use self::definition::Definition;
+pub use self::poke::masked as masked_poke;
 use self::reply::ToolResult;
 pub use self::reply::{PANICKED, Reply, ToolError};
 use crate::delivery::{Attempt, Status};

@@ -1,5 +1,8 @@
 //! `poke`: an agent's notification. The reply says what became of it.
 
+use rmcp::model::JsonObject;
+use serde_json::json;
+
 use super::args::{self, Arguments};
 use super::context::ToolContext;
 use super::definition::{Definition, Effect, choice, text};
@@ -55,6 +58,14 @@ pub async fn run(arguments: Arguments, context: &ToolContext<'_>) -> ToolResult 
         Ok(Outcome::DryRun(would)) => Reply::dry_run(would),
         Err(error) => Reply::new(Status::Failed, format!("The notification failed: {error}")),
     })
+}
+
+/// The arguments as they may leave another host, or be stored there.
+pub fn masked(arguments: JsonObject) -> Result<JsonObject, ToolError> {
+    let Poke { message, title, level } = parse(Arguments(arguments))?;
+    let fields = [("message", json!(message)), ("level", json!(level))];
+    let fields = fields.into_iter().chain(title.map(|title| ("title", json!(title))));
+    Ok(fields.map(|(name, value)| (name.to_owned(), value)).collect())
 }
 
 fn parse(mut arguments: Arguments) -> Result<Poke, ToolError> {

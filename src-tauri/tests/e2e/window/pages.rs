@@ -150,3 +150,32 @@ fn the_page_has_no_tauri_capability_and_runs_no_inline_script() {
     );
     assert_contains(violated.as_str().unwrap(), "script-src");
 }
+
+#[test]
+fn a_host_is_added_and_removed_in_the_window() {
+    let (desktop, host) = (Desktop::new(), crate::remote::FarHost::new());
+    let window = Window::open(&desktop, "agents");
+    window.retype("[name=host]", "box");
+    window.retype("[name=command]", &host.command[0]);
+    host.write("down", "");
+    window.press("Add this host");
+    window.wait_for_text("main", "No route to host");
+
+    std::fs::remove_file(host.path().join("down")).unwrap();
+    window.press("Add this host");
+    window.wait_for_text(".hosts", "Connected");
+    host.tell(&asks("s", "make"));
+    desktop.wait_for_banner("on box");
+    host.cut();
+    window.wait_for_text(".hosts", "No route to host");
+    desktop.screenshot("hosts");
+    window.go("sessions");
+    window.wait_for_text(".session-list", "out of reach");
+    desktop.screenshot("out-of-reach");
+
+    host.reconnect(&desktop);
+    window.go("agents");
+    window.press("Remove box");
+    window.wait_for_text("main", "Removed box");
+    assert!(!host.program().exists());
+}

@@ -4,6 +4,7 @@
 
 pub mod activity;
 pub mod agents;
+pub mod hosts;
 pub mod preview;
 pub mod sessions;
 pub mod settings;
@@ -20,6 +21,9 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         activity::send_test,
         agents::agents,
         agents::set_connected,
+        hosts::add_host,
+        hosts::hosts,
+        hosts::remove_host,
         preview::preview,
         sessions::dismiss,
         sessions::dismiss_finished,

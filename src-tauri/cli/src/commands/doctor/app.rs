@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use deskpoke_core::health::{self, Check, Checklist, Verdict};
 use deskpoke_core::ipc::{Client, Hello, IpcError, PROTOCOL, Request, VERSION};
+use deskpoke_core::remote::LinkList;
 use deskpoke_core::util::files;
 use serde::de::DeserializeOwned;
 
@@ -31,6 +32,11 @@ pub enum DesktopChecks {
 
 pub async fn check(context: &Context) -> AppReport {
     let (client, has_own_config) = (&context.app, context.shared.config.is_some());
+    if context.is_linked() && !has_own_config {
+        let (checks, desktop) =
+            (vec![link(&context.monitor.client).await], DesktopChecks::OutOfReach);
+        return AppReport { checks, desktop, is_remote: true };
+    }
     let hello = ask::<Hello>(client, Request::Hello {}, TIMEOUT).await;
     let is_remote = hello.as_ref().map_or(client.is_chosen(), |hello| hello.remote);
     let found = match hello {
@@ -95,12 +101,30 @@ fn running(client: &Client, Hello { version, protocol, remote }: &Hello) -> Vec<
     vec![Check::ok(SOCKET, format!("{}{origin}{kind}", client.path().display())), app]
 }
 
+/// On a host that a desktop has added.
+async fn link(monitor: &Client) -> Check {
+    match ask::<LinkList>(monitor, Request::Links {}, TIMEOUT).await {
+        Ok(LinkList { links }) if links.iter().any(|link| link.connected) => {
+            Check::ok("link", "the desktop is connected")
+        }
+        _ => Check::failed(
+            "link",
+            "the desktop is not connected, so alerts wait here until it is",
+            "Run `deskpoke remote list` on the desktop. If this machine is to show its own alerts \
+             again, run `deskpoke monitor uninstall` here.",
+        ),
+    }
+}
+
 fn absent(context: &Context) -> Check {
     if context.paths.address.is_claimed() {
         let detail = format!("the app runs, but not on {}", context.app.path().display());
         return Check::warning(SOCKET, detail, RESTART);
     }
-    let detail = "not running, so there is no tray icon, waiting list or reminder";
+    let detail = match context.config.load().config.remotes.is_empty() {
+        true => "not running, so there is no tray icon, waiting list or reminder",
+        false => "not running, so there is no tray icon, waiting list, reminder or link to a host",
+    };
     Check::warning(APP, detail, "Start deskpoke-tray.")
 }
 

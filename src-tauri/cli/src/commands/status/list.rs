@@ -47,6 +47,7 @@ fn style(row: &Row) -> Style {
 fn time(row: &Row, now: Timestamp) -> String {
     let age = sessions::age(row.since, now);
     match row.snoozed_until {
+        _ if row.is_out_of_reach => format!("{age}, host out of reach"),
         Some(end) => format!("{age}, snoozed until {}", text::coming_time(end)),
         None => age,
     }

@@ -63,6 +63,9 @@ async fn report(context: &Context, options: &Status) -> String {
         }
         Err(IpcError::Refused(_)) => (true, "reachable, for alerts only"),
         Err(IpcError::Unreachable(_)) if context.app.is_chosen() => (false, "unreachable"),
+        Err(IpcError::Unreachable(_)) if context.is_linked() => {
+            (false, "on the desktop that has linked this host; `deskpoke doctor` says more")
+        }
         Err(IpcError::Unreachable(_) | IpcError::Lost) => (false, "not running"),
         Err(IpcError::Silent) => (false, "not answering; restart deskpoke-tray"),
     };

@@ -7,16 +7,19 @@ mod limits;
 mod log;
 mod readings;
 mod requests;
+mod snapshot;
 mod turn;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 pub use self::history::{History, is_within};
 use self::readings::Said;
 pub use self::readings::{RunRequest, Watch};
 pub use self::requests::Request;
+pub use self::snapshot::{Mirror, Snapshot};
 pub use self::turn::{BACKGROUND_SILENCE, Ending, Turn, TurnEnd};
 use crate::model::{Caller, Limit, Location, Masked, Mode, Source, Sources, State, Subject};
 
@@ -35,6 +38,8 @@ pub struct Activity {
     pub subagents: BTreeSet<String>,
     pub setting: Setting,
     pub history: History,
+    /// Set if another host's monitor follows the agent, and this is a copy of what it knows.
+    pub mirror: Option<Mirror>,
     /// The calls that the log shows as open, oldest first.
     calls: Vec<Request>,
     /// When the allowance that is used up will be renewed.
@@ -47,7 +52,7 @@ pub struct Activity {
 }
 
 /// Something to tell the person: a request, the end of a turn, a stall or a `poke`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Item {
     /// Unique in its session. It also names the item's banner.
     pub number: u64,
@@ -116,6 +121,11 @@ impl Activity {
     pub fn has_sources(&self) -> bool {
         let Sources { log, status, shared_in, .. } = &self.setting.sources;
         self.is_monitored && (log.is_some() || status.is_some() || shared_in.is_some())
+    }
+
+    /// Whether an answer or a new turn will show, though no hook may tell of it.
+    pub fn is_readable(&self) -> bool {
+        self.has_sources() || self.mirror.as_ref().is_some_and(|mirror| mirror.has_sources)
     }
 
     /// False for a session that is known from its files alone.

@@ -7,9 +7,9 @@ use super::readings::{CONFIRM_TIMEOUT, LAG};
 use super::{Activity, Item, Turn};
 use crate::model::{Dialog, RequestId, Source, State, Subject};
 
-const REQUESTS_LIMIT: usize = 1000;
+pub const REQUESTS_LIMIT: usize = 1000;
 /// Further requests are kept without their text.
-const TEXTS_LIMIT: usize = 64;
+pub const TEXTS_LIMIT: usize = 64;
 /// A dialog opens for 0.3 s even when another hook allows the call.
 pub const DIALOG_DEBOUNCE: SignedDuration = SignedDuration::from_millis(400);
 /// Konsole shows a new title up to 2 s late.

@@ -1,6 +1,7 @@
 //! A session's turn: when it has really ended, when it has stalled, and what is left at an exit.
 
 use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
 
 use super::history::{SAME_EVENT, is_within};
 use super::readings::CONFIRM_TIMEOUT;
@@ -16,7 +17,7 @@ const SAME_TURN: SignedDuration = SignedDuration::from_secs(10);
 /// A command ends before its hook comes, so a stall needs no command to run for this long.
 const STALL_CHECK: SignedDuration = SignedDuration::from_secs(2);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Turn {
     #[default]
     Idle,
@@ -30,7 +31,7 @@ pub enum Turn {
     Retracted,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ending {
     pub end: TurnEnd,
     pub shells: usize,
@@ -38,10 +39,11 @@ pub struct Ending {
 }
 
 /// `Done`, `Failed`, `Limited`, `Approval` for a plan, or `Input` where the agent sits and waits.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TurnEnd {
     pub item: Item,
     /// The agent's id for the turn.
+    #[serde(skip)]
     pub turn: Option<String>,
     /// Known only from a notice or a title that says that the agent is idle.
     pub is_echo: bool,

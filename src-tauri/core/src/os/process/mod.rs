@@ -105,6 +105,19 @@ impl Process {
         Some(links.filter_map(|link| std::fs::read_link(link.path()).ok()).collect())
     }
 
+    /// Whether it has a TCP connection from this local port. Only Linux tells.
+    pub(crate) fn uses_port(self, port: u16) -> bool {
+        let (files, port) = (self.open_files().unwrap_or_default(), format!(":{port:04X}"));
+        let read = |table| std::fs::read_to_string(format!("/proc/{}/net/{table}", self.pid));
+        let is_its = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
+            [_, local, _, _, _, _, _, _, _, inode, ..] => {
+                local.ends_with(&port) && files.contains(&format!("socket:[{inode}]").into())
+            }
+            _ => false,
+        };
+        ["tcp", "tcp6"].into_iter().flat_map(read).any(|table| table.lines().any(is_its))
+    }
+
     pub(crate) fn executable(self) -> Option<PathBuf> {
         system::executable(self.pid)
     }

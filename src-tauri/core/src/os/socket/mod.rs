@@ -10,11 +10,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use self::system::{Listener, Stream, connect, peer_pid};
+use super::host;
 use crate::model::SocketKind;
-use crate::util::files;
+use crate::util::{files, text};
 
 /// Names the socket of an app elsewhere, in place of this user's own.
 pub const SOCKET_VARIABLE: &str = "DESKPOKE_SOCKET";
+/// Of a socket, with its closing NUL, on macOS; Linux allows four more.
+const PATH_LIMIT: usize = 104;
 const LOCK: &str = "app.lock";
 /// An app that is just ending gets this long to let go.
 const CLAIM_TIMEOUT: Duration = Duration::from_millis(100);
@@ -42,6 +45,20 @@ impl Address {
         // Another spelling of the same folder must lead to the same app.
         let home = if cfg!(unix) { home.canonicalize().ok() } else { None }.unwrap_or(home.into());
         Self { folders: system::folders(&home) }
+    }
+
+    /// That of this machine's monitor, for a link or for the socket that `DESKPOKE_SOCKET` names.
+    /// Several machines may share one home folder.
+    pub fn of_monitor(&self) -> Self {
+        let suffix = text::fingerprint(format!("{} {:?}", host::name(), chosen())) as u32;
+        let beside = |folder: &PathBuf| {
+            let mut name = folder.clone().into_os_string();
+            name.push(format!("-monitor-{suffix:08x}"));
+            PathBuf::from(name)
+        };
+        let fits =
+            |it: &PathBuf| system::socket(it, SocketKind::Local).as_os_str().len() < PATH_LIMIT;
+        Self { folders: self.folders.iter().map(beside).filter(fits).collect() }
     }
 
     /// The running app's folder, else the best one that exists.

@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 use tokio::net::UnixListener;
 pub use tokio::net::UnixStream as Stream;
 
+use super::PATH_LIMIT;
 use crate::model::SocketKind;
 use crate::util::{files, text};
-
-/// With its closing NUL, on macOS; Linux allows four more.
-const PATH_LIMIT: usize = 104;
 
 pub struct Listener(UnixListener);
 

@@ -61,8 +61,9 @@ impl Store {
                 Ok(record)
             }));
         }
-        let (is_app, last_id) = (role == Role::App, store.header.last_id);
-        let mut sessions = Sessions { is_app, last_id, ..Sessions::default() };
+        let (is_app, is_monitor) = (role != Role::OneShot, role == Role::Monitor);
+        let last_id = store.header.last_id;
+        let mut sessions = Sessions { is_app, is_monitor, last_id, ..Sessions::default() };
         for record in records {
             let (key, id) =
                 (record.caller.key.clone(), record.id.as_ref().and_then(|id| id.parse().ok()));

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::model::{
     AlertKey, Caller, Location, Masked, Mode, Process, RequestId, Sources, State, Subject,
 };
-use crate::monitor::activity::{self, Activity, Attachment, Ending, Request, Turn, TurnEnd};
+use crate::monitor::activity::{
+    self, Activity, Attachment, Ending, Mirror, Request, Turn, TurnEnd,
+};
 use crate::sessions::notice::{self, Status};
 use crate::sessions::session::{ListedPoke, Session};
 
@@ -33,6 +35,17 @@ pub struct Record {
     pub visited: Option<Timestamp>,
     pub is_cleared: bool,
     pub folded: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<Link>,
+}
+
+/// For a session on another host.
+#[derive(Serialize, Deserialize)]
+pub struct Link {
+    pub name: String,
+    pub has_sources: bool,
+    /// Each time by the host's clock, and by ours.
+    pub times: Vec<(Timestamp, Timestamp)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -98,8 +111,18 @@ pub enum Told {
 impl Record {
     /// Times are stored by the system's clock, of which ours is `ahead`.
     pub fn of(session: &Session, is_app: bool, ahead: SignedDuration) -> Self {
-        let Activity { caller, turn, since, requests, result, subagents, setting, history, .. } =
-            session.activity.clone();
+        let Activity {
+            caller,
+            turn,
+            since,
+            requests,
+            result,
+            subagents,
+            setting,
+            history,
+            mirror,
+            ..
+        } = session.activity.clone();
         let wall = |time: Timestamp| time - ahead;
         let notice = |it: &notice::Notice| {
             let told = match it.status {
@@ -167,6 +190,10 @@ impl Record {
             visited: session.visited.map(wall),
             is_cleared: session.is_cleared,
             folded: session.folded,
+            link: mirror.map(|Mirror { link, has_sources, times }| {
+                let times = times.into_iter().map(|(theirs, ours)| (theirs, wall(ours))).collect();
+                Link { name: link, has_sources, times }
+            }),
         }
     }
 
@@ -236,6 +263,12 @@ impl Record {
                 notice::Notice { status, key, since, receipt, reminders, counted_from },
             );
         }
+        session.is_out_of_reach = self.link.is_some();
+        session.activity.mirror = self.link.map(|Link { name, has_sources, times }| Mirror {
+            link: name,
+            has_sources,
+            times: times.into_iter().collect(),
+        });
         (session.activity.since, session.activity.subagents) = (self.since, self.subagents);
         session
     }

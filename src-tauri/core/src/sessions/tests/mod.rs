@@ -1,5 +1,6 @@
 mod hooks;
 mod limits;
+mod links;
 mod own_state;
 mod person;
 mod reference;

@@ -1,88 +1,69 @@
-//! Agents on another host, through a real OpenSSH server on loopback.
+//! `DESKPOKE_SOCKET`, forwarded by a real OpenSSH server on loopback, or at hand as in a container.
 
 use std::fs;
-use std::net::TcpStream;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::harness::events::{asks, ran};
+use super::FarHost;
+use crate::harness::events::{asks, event, ran, stops};
 use crate::harness::{
-    BRIDGE, Client, Desktop, Home, Process, assert_contains, free_port, run, run_with_input,
-    wait_until, wait_until_equal,
+    BRIDGE, Client, Desktop, Home, Process, assert_contains, run, run_with_input, wait_until,
+    wait_until_equal,
 };
 
-/// The far side has a home folder of its own, and no desktop.
-struct Server {
-    _sshd: Process,
-    port: u16,
-    home: Home,
-}
-
-impl Server {
-    fn start() -> Self {
-        let home = Home::new();
-        let [host_key, key] = ["host-key", "key"].map(|name| home.scratch(name));
-        for file in [&host_key, &key] {
-            run(home.command("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f"]).arg(file))
-                .ok();
-        }
-        // As root, sshd insists on this folder, which its service would have made.
-        let _ = fs::create_dir("/run/sshd");
-        let port = free_port();
-        let (host_key, key, far_home) = (host_key.display(), key.display(), home.path().display());
-        let config = format!(
-            "ListenAddress 127.0.0.1:{port}\nHostKey {host_key}\nAuthorizedKeysFile {key}.pub\n\
-             StrictModes no\nUsePAM no\nPidFile none\nPermitUserRC no\nPasswordAuthentication no\n\
-             SetEnv HOME={far_home} DBUS_SESSION_BUS_ADDRESS={}\n",
-            home.dead_bus_address(),
-        );
-        let config = home.write("sshd_config", config);
-        let _sshd = home.spawn(home.command("/usr/sbin/sshd").args(["-D", "-e", "-f"]).arg(config));
-        wait_until("sshd", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-        Self { _sshd, port, home }
-    }
-
+impl FarHost {
     fn socket(&self) -> PathBuf {
-        self.home.path().join("deskpoke.sock")
-    }
-
-    fn ssh(&self) -> Command {
-        let mut ssh = self.home.command("ssh");
-        ssh.args(["-F", "none", "-p", &self.port.to_string(), "-i"]).arg(self.home.scratch("key"));
-        let options = [
-            "StrictHostKeyChecking=no",
-            "UserKnownHostsFile=/dev/null",
-            "IdentitiesOnly=yes",
-            "LogLevel=ERROR",
-        ];
-        ssh.args(options.map(|option| format!("-o{option}"))).arg("127.0.0.1");
-        ssh
+        self.path().join("deskpoke.sock")
     }
 
     fn tunnel(&self, desktop: &Desktop) -> Process {
         let forward =
             format!("{}:{}", self.socket().display(), desktop.path_of("remote_socket").display());
-        let tunnel = self.home.spawn(self.ssh().args(["-N", "-R", &forward]));
+        let tunnel = self.spawn(self.login().args(["-N", "-R", &forward]));
         wait_until("the tunnel", || UnixStream::connect(self.socket()).is_ok());
         tunnel
     }
 
-    fn deskpoke(&self, words: &str) -> Command {
-        let (mut ssh, socket) = (self.ssh(), self.socket());
+    fn with_socket(&self, words: &str) -> Command {
+        let (mut ssh, socket) = (self.login(), self.socket());
         ssh.arg(format!("cd ~/shop && DESKPOKE_SOCKET='{}' '{BRIDGE}' {words}", socket.display()));
         ssh
     }
 }
 
 #[test]
+fn a_hook_starts_the_monitor_which_tells_what_the_app_missed_and_exits_with_the_last_session() {
+    let (desktop, host) = (Desktop::new(), FarHost::new());
+    let mut app = desktop.start_app();
+    let socket = desktop.path_of("remote_socket");
+    let tell = |event: serde_json::Value| {
+        let mut hook = host.command(BRIDGE);
+        run(hook.env("DESKPOKE_SOCKET", &socket).args(["hook", "claude-code", &event.to_string()]))
+            .ok();
+    };
+    tell(asks("s", "make"));
+    desktop.wait_for_banner("make");
+    desktop.wait_for_stored_banners(1);
+
+    app.kill();
+    tell(stops("s", "All built"));
+    tell(event("s", "SessionEnd"));
+    let _app = desktop.start_app();
+
+    desktop.wait_for_banner("All built");
+    wait_until("the monitor to exit", || host.monitors("").is_empty());
+    assert_eq!(desktop.banners().len(), 2);
+}
+
+#[test]
 fn a_remote_agent_is_named_by_its_host_and_keeps_its_files_to_itself() {
-    let (desktop, server) = (Desktop::new(), Server::start());
+    let (desktop, server) = (Desktop::new(), FarHost::with_sshd(""));
     let _app = desktop.start_app();
     let _tunnel = server.tunnel(&desktop);
-    let mut agent = Client::connect(&server.home, &mut server.deskpoke("mcp"));
+    let mut agent = Client::connect(&server, &mut server.with_socket("mcp"));
 
     agent.call("poke", json!({"message": "Which port?", "level": "warning"})).shown();
     let host = desktop.waiting("host").remove(0);
@@ -91,28 +72,30 @@ fn a_remote_agent_is_named_by_its_host_and_keeps_its_files_to_itself() {
 
     agent.call("manage_memory", json!({"action": "write", "key": "k", "value": 1})).ok();
     let has_memory = |home: &Home| home.project().join("clippy_memory.json").exists();
-    assert_eq!((has_memory(&server.home), has_memory(&desktop)), (true, false));
+    assert_eq!((has_memory(&server), has_memory(&desktop)), (true, false));
     wait_until_equal(|| desktop.waiting("id").len(), 0);
 
     for (event, rows) in [(asks("s", "make"), 1), (ran("s", "make"), 0)] {
-        run_with_input(&mut server.deskpoke("hook claude-code"), event.to_string()).ok();
+        let mut hook = server.command(BRIDGE);
+        hook.env("DESKPOKE_SOCKET", server.socket()).args(["hook", "claude-code"]);
+        run_with_input(&mut hook, event.to_string()).ok();
         wait_until_equal(|| desktop.waiting("host"), vec![host.clone(); rows]);
     }
 }
 
 #[test]
 fn a_dropped_tunnel_is_an_error_that_doctor_explains_and_a_new_one_works_at_once() {
-    let (desktop, server) = (Desktop::new(), Server::start());
+    let (desktop, server) = (Desktop::new(), FarHost::with_sshd(""));
     let _app = desktop.start_app();
     let mut tunnel = server.tunnel(&desktop);
-    let mut agent = Client::connect(&server.home, &mut server.deskpoke("mcp"));
+    let mut agent = Client::connect(&server, &mut server.with_socket("mcp"));
     agent.poke("Before").shown();
-    run(&mut server.deskpoke("doctor")).ok();
+    run(&mut server.with_socket("doctor")).ok();
 
     tunnel.kill();
     wait_until("the drop", || UnixStream::connect(server.socket()).is_err());
 
-    let doctor = run(&mut server.deskpoke("doctor"));
+    let doctor = run(&mut server.with_socket("doctor"));
     assert_eq!(doctor.code, Some(1));
     assert_contains(&doctor.stdout, "stale");
     assert_contains(&agent.poke("During").error(), "DESKPOKE_SOCKET");
