@@ -89,11 +89,18 @@ jobs:
 
   package-on-macos:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    needs: package-on-linux
     runs-on: macos-15
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/download-artifact@v4
+        with:
+          name: from-linux
+          path: from-linux
+      - name: Take the bridges for Linux, which the bundle carries
+        run: mkdir dist && mv from-linux/*-linux-*.tar.gz dist
       - run: scripts/package dmg bridge
         env:
           APPLE_CERTIFICATE: ${{ secrets.APPLE_CERTIFICATE }}

@@ -39,7 +39,7 @@ export function hosts() {
   };
   const add = button("Add", addHost, { class: "primary", "aria-label": "Add this host" });
   const fields = [h("label", {}, "Name", name), h("label", {}, "Command", command)];
-  const form = h("div", { class: "rule new-host" }, ...fields, add);
+  const form = h("div", { class: "rule new-host", "data-key": "remotes" }, ...fields, add);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target !== add) add.click();
   });

@@ -11,17 +11,47 @@ package_bridge() {
     return
   fi
 
-  local musl
-  musl=$(uname -m)-unknown-linux-musl
-  install_packages build-essential musl zip
-  build_for "$musl" --no-default-features
-  write_licences "$target/$musl/$profile" "$musl" --no-default-features
-  tar -czf "$name-linux-$(uname -m).tar.gz" --owner=0 --group=0 LICENSE \
-    -C "$target/$musl/$profile" deskpoke THIRD-PARTY.txt
-
+  archive_linux_bridges
+  install_packages zip
   build_for_windows
   zip --quiet --junk-paths --filesync "$name-windows-x86_64.zip" LICENSE \
     "$scratch/windows"/{deskpoke.exe,THIRD-PARTY.txt}
+}
+
+archive_linux_bridges() {
+  [[ ${has_linux_archives:-} ]] && return
+  install_packages build-essential musl
+  local cpu triple
+  for cpu in x86_64 aarch64; do
+    triple=$cpu-unknown-linux-musl
+    if [[ $cpu != $(uname -m) && ! -d $(rustc --print target-libdir --target $triple) ]] &&
+      ! rustup target add $triple; then
+      say "Leaving out the bridge for $cpu, since Rust's standard library for $triple is missing"
+      continue
+    fi
+    # Rust's own linker serves the other CPU.
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_MUSL_LINKER=rust-lld build_for $triple --no-default-features
+    write_licences "$target/$triple/$profile" $triple --no-default-features
+    tar -czf "$out/deskpoke-$version-linux-$cpu.tar.gz" --owner=0 --group=0 LICENSE \
+      -C "$target/$triple/$profile" deskpoke THIRD-PARTY.txt
+  done
+  has_linux_archives=true
+}
+
+# Leaves in $hosts the bridges that `deskpoke remote add` copies. A Mac takes them from the archives
+# that were built on Linux.
+unpack_linux_bridges() {
+  [[ ${hosts:-} ]] && return
+  [[ $(uname) == Darwin ]] || archive_linux_bridges
+  hosts=$scratch/hosts
+  mkdir "$hosts"
+  local archive cpu
+  for archive in "$out/deskpoke-$version"-linux-*.tar.gz; do
+    [[ -e $archive ]] || fail "run \`scripts/package bridge\` on Linux, and put its archives for Linux into $out."
+    cpu=${archive##*-}
+    tar -xOzf "$archive" deskpoke >"$hosts/deskpoke-linux-${cpu%.tar.gz}"
+    tar -xOzf "$archive" THIRD-PARTY.txt >"$hosts/THIRD-PARTY-linux.txt"
+  done
 }
 
 # Holds the bridge of each archive that is in $out, so a release adds those from another machine first.

@@ -8,7 +8,7 @@ package_deb() {
   install -D -m 644 src-tauri/packaging/linux/lintian-overrides "$share/lintian/overrides/deskpoke"
 
   bundle --bundles deb --config "{\"bundle\": {\"publisher\": \"$maintainer\", \"linux\": {\"deb\": {
-    \"depends\": [\"$(libraries)\"], \"files\": {\"/usr/share\": \"$share\"}}}}}"
+    \"depends\": [\"$(libraries)\"], \"files\": {\"/usr/share\": \"$share\", \"/usr/lib/deskpoke\": \"$hosts\"}}}}}"
   local file
   file=${version}_$(dpkg --print-architecture).deb
   cp "$programs/bundle/deb/Deskpoke_$file" "$out/deskpoke_$file"

@@ -14,7 +14,12 @@ bundle_for_macos() {
     [[ ${!variable} ]] || unset "$variable"
   done
   build_for_macos
+  unpack_linux_bridges
+  local file for_hosts=
+  for file in "$hosts"/*; do
+    for_hosts+="\"Resources/${file##*/}\": \"$file\", "
+  done
   bundle --bundles app,dmg --target universal-apple-darwin --config "{\"bundle\": {\"macOS\": {\"files\": {
-    \"Resources/LICENSE\": \"$PWD/LICENSE\", \"Resources/THIRD-PARTY.txt\": \"$universal/THIRD-PARTY.txt\"}}}}"
+    $for_hosts\"Resources/LICENSE\": \"$PWD/LICENSE\", \"Resources/THIRD-PARTY.txt\": \"$universal/THIRD-PARTY.txt\"}}}}"
   codesign --verify --deep --strict "$universal/bundle/macos/Deskpoke.app"
 }

@@ -1,11 +1,13 @@
 # shellcheck shell=bash disable=SC2154 # scripts/package sets the variables.
 # What the .deb and the .rpm share.
 
-# Leaves the programs in $programs, and the files for /usr/share in $share.
+# Leaves the programs in $programs, the files for /usr/share in $share, and those for
+# /usr/lib/deskpoke in $hosts.
 # build_for_linux KIND ZSH_FOLDER
 build_for_linux() {
   install_packages "${build_packages[@]}" help2man
   build
+  unpack_linux_bridges
   programs=$target/$profile share=$scratch/$1-share
   write_manuals
   write_completions "$2"

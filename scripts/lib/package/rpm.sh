@@ -3,8 +3,8 @@
 
 package_rpm() {
   build_for_linux rpm site-functions
-  bundle --bundles rpm --config "$(rpm_requirements | jq --raw-input --null-input --arg share "$share" \
-    '{bundle: {linux: {rpm: {depends: [inputs], files: {"/usr/share": $share}}}}}')"
+  bundle --bundles rpm --config "$(rpm_requirements | jq --raw-input --null-input --arg share "$share" --arg hosts "$hosts" \
+    '{bundle: {linux: {rpm: {depends: [inputs], files: {"/usr/share": $share, "/usr/lib/deskpoke": $hosts}}}}}')"
   local file
   file=$version-1.$(uname -m).rpm
   cp "$programs/bundle/rpm/Deskpoke-$file" "$out/deskpoke-$file"

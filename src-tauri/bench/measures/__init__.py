@@ -1,6 +1,6 @@
 """What is measured, in the table's order. A measure takes the desktop and yields its rows."""
 
-from . import calls, discovery, going_back, hooks, listing, notes, sessions, weight
+from . import calls, discovery, going_back, hooks, listing, notes, remote, sessions, weight
 
 ALL = [
     calls.start,
@@ -9,6 +9,7 @@ ALL = [
     hooks.hook,
     going_back.jump,
     sessions.answer,
+    remote.over_ssh,
     sessions.working_sessions,
     sessions.blocked_sessions,
     sessions.many_sessions,

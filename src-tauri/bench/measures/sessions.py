@@ -22,7 +22,14 @@ INTERRUPT = {
 
 
 def answer(desktop):
-    def seconds_to_go(agent, pause):
+    for kind, source in (ClaudeCode, "status file"), (Gemini, "tmux title"):
+        with desktop.app(), stand_ins(desktop, kind, 1) as [agent]:
+            row = answer_row(desktop, agent, f"an answer in a {source} to the row's going")
+        yield row
+
+
+def answer_row(desktop: Desktop, agent: ClaudeCode | Gemini, name: str) -> Row:
+    def seconds_to_go(pause: float) -> float:
         agent.ask(fresh_text())
         desktop.wait_for_states("approval")
         time.sleep(pause)
@@ -31,13 +38,12 @@ def answer(desktop):
         desktop.wait_for_states("working")
         return time.perf_counter() - began
 
-    for kind, source in (ClaudeCode, "status file"), (Gemini, "tmux title"):
-        with desktop.app(), stand_ins(desktop, kind, 1) as [agent]:
-            agent.begin_turn()
-            # The pauses spread the answers over the time between two polls.
-            seconds = median(seconds_to_go(agent, 0.5 + step / 21) for step in range(21))
-        name = f"an answer in a {source} to the row's going"
-        yield Row((name, ms(seconds), "", "", "1 s", "500 ms"), seconds, must=1, aim=0.5)
+    agent.begin_turn()
+    # The pauses spread the answers over the time between two polls.
+    seconds = median(seconds_to_go(0.5 + step / 21) for step in range(21))
+    row = Row((name, ms(seconds), "", "", "1 s", "500 ms"), seconds, must=1, aim=0.5)
+    agent.hook("SessionEnd")
+    return row
 
 
 def working_sessions(desktop):

@@ -80,7 +80,8 @@ async fn run(command: Command, mut context: Context) -> ExitCode {
         #[cfg(not(target_os = "linux"))]
         Command::Setup(setup) if setup.gnome_extension => Err("That is only for Linux.".into()),
         Command::Setup(setup) => {
-            let tools = context.config.load().config.offered_tools();
+            let mut tools = context.config.load().config.offered_tools();
+            tools.retain(|tool| !context.is_linked() || tool.is_alert() || tool.is_for_project());
             let dry_run = context.config.flags().dry_run;
             let code = setup::run(&setup, dry_run, &tools);
             #[cfg(target_os = "linux")]

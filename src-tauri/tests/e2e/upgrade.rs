@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::harness::events::{asks, ran, stops};
 use crate::harness::{APP, BRIDGE, Client, Desktop, Process, Run, in_repository, run_with_input};
 
-const RELEASED_COMMITS: &[&str] = &["1e91eb5", "992847d"];
+const RELEASED_COMMITS: &[&str] = &["1e91eb5", "992847d", "ac9c3e2"];
 
 struct Programs {
     bridge: PathBuf,

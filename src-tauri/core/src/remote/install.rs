@@ -53,7 +53,7 @@ pub async fn add(config: &ConfigFile, plan: &Plan) -> Result<String, String> {
         }
         return Err(why);
     }
-    Ok(said)
+    Ok(format!("Setup on {} said:\n{said}", plan.remote.name))
 }
 
 /// Takes the link out of the config, so that the app ends it. [`uninstall`] is to follow.

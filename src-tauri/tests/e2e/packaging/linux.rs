@@ -1,5 +1,6 @@
 //! An upgrade in place, the .deb, the .rpm, the .mcpb, the static bridge and `cargo install`.
 
+use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -7,6 +8,7 @@ use serde_json::Value;
 
 use super::{finish, package};
 use crate::harness::{APP, BRIDGE, Client, Desktop, Home, assert_contains, in_repository};
+use crate::remote::FarHost;
 use crate::window::driver::Window;
 
 /// Installs the last commit, unoptimized, and returns the folder of the programs.
@@ -49,6 +51,7 @@ fn slow_the_deb_is_complete_and_lintian_finds_no_error() {
     for file in [
         "bin/deskpoke",
         "bin/deskpoke-tray",
+        "lib/deskpoke/deskpoke-linux-x86_64",
         "share/applications/Deskpoke.desktop",
         "share/icons/hicolor/128x128/apps/deskpoke-tray.png",
         "share/doc/deskpoke/THIRD-PARTY.txt",
@@ -86,12 +89,24 @@ fn slow_the_rpm_names_its_libraries_and_its_bridge_runs() {
     let root = desktop.project().join("usr");
     for file in [
         "bin/deskpoke-tray",
+        "lib/deskpoke/deskpoke-linux-x86_64",
         "share/applications/Deskpoke.desktop",
         "share/doc/deskpoke/THIRD-PARTY.txt",
     ] {
         assert!(root.join(file).exists(), "{file}");
     }
     pokes_by_itself(&desktop, &root.join("bin/deskpoke"));
+
+    let host = FarHost::new();
+    finish(
+        desktop
+            .command(root.join("bin/deskpoke"))
+            .args(["remote", "add", "box", "--"])
+            .args(&host.command),
+    );
+    assert!(
+        !finish(Command::new("readelf").arg("--dynamic").arg(host.program())).contains("NEEDED")
+    );
 }
 
 #[test]
@@ -115,7 +130,7 @@ fn slow_the_mcpb_starts_its_bridge_as_its_manifest_says() {
 #[ignore = "needs the bridge's archive"]
 fn slow_the_archived_bridge_needs_no_library() {
     let desktop = Desktop::new();
-    finish(desktop.command("tar").arg("-xf").arg(package("-linux-")));
+    finish(desktop.command("tar").arg("-xf").arg(package(&format!("-linux-{ARCH}"))));
     let bridge = desktop.project().join("deskpoke");
     assert!(!finish(Command::new("readelf").arg("--dynamic").arg(&bridge)).contains("NEEDED"));
     assert!(bridge.with_file_name("THIRD-PARTY.txt").exists());

@@ -29,6 +29,9 @@ class Deskpoke:
         config = {"attention": attention}
         self._home.write(".config/mcp-desktop-notification/config.yaml", config)
         self._timeline.record({"config": config})
+        self._start_app()
+
+    def _start_app(self) -> None:
         self._home.spawn("deskpoke-tray", "--hidden")
         wait_for("the app", lambda: self._status()["app"])
         threading.Thread(target=self._follow_status, daemon=True).start()

@@ -13,6 +13,7 @@ WORKTREES = {"shop-cart": "cart", "shop-tax": "tax"}
 class Home:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.user: int | None = None  # Whose programs they are, if not ours.
         self.path = root / "home"
         self.project = self.path / "work/shop"
         self.trusted_folders = [self.project, *(self.project.with_name(n) for n in WORKTREES)]
@@ -57,6 +58,8 @@ class Home:
         return subprocess.run(
             command,
             env=self.env,
+            user=self.user,
+            group=self.user,
             cwd=self.project,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -69,6 +72,8 @@ class Home:
         return subprocess.Popen(
             command,
             env=self.env,
+            user=self.user,
+            group=self.user,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

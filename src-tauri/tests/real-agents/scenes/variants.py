@@ -1,11 +1,15 @@
 """Other scenes again, where Deskpoke has less or other to read."""
 
 from collections.abc import Callable
+from typing import Any
 
 from agents.base import FullAgent
+from agents.claude_code import ClaudeCode
 from agents.codex import Codex
+from sandbox.expect import Expect
+from sandbox.linked import LinkedDeskpoke
 
-from . import failures, requests, sessions, turns
+from . import failures, limits, no_setup, requests, sessions, turns
 from .registry import Play, scene
 from .scene import Scene
 
@@ -20,8 +24,14 @@ def without_daemon(s: Scene[FullAgent]) -> None:
     s.agent.command = [*s.agent.command, "--no-daemon"]
 
 
-def _add(kind: type, change: Callable[[Scene[FullAgent]], None], play: Play) -> None:
-    def variant(s: Scene[FullAgent]) -> None:
+def over_ssh(s: Scene[Any]) -> None:
+    """The app is another user's, and `remote add` alone connects it."""
+    s.deskpoke = LinkedDeskpoke(s.home, s.timeline)
+    s.expect = Expect(s.deskpoke, s.desktop, s.timeline)
+
+
+def _add(kind: type, change: Callable[[Scene[Any]], None], play: Play) -> None:
+    def variant(s: Scene[Any]) -> None:
         change(s)
         play(s)
 
@@ -40,3 +50,17 @@ for play in (
     sessions.clear_compact,
 ):
     _add(Codex, without_daemon, play)
+
+for play in (
+    requests.approved_long,
+    requests.denied,
+    requests.question,
+    failures.http_400,
+    failures.killed_working,
+    turns.stalled,
+    no_setup.no_setup,
+):
+    _add(FullAgent, over_ssh, play)
+
+for kind in ClaudeCode, Codex:
+    _add(kind, over_ssh, limits.limit_resets)
