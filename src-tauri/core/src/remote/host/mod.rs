@@ -20,8 +20,10 @@ use self::outbox::Outbox;
 use super::messages::{self, Hello, Settings};
 use crate::config::Config;
 use crate::ipc::{PROTOCOL, VERSION};
+use crate::mcp;
 use crate::model::{Location, Role, SocketKind};
 use crate::monitor::Monitor;
+use crate::os;
 use crate::os::file_watch::FileWatch;
 use crate::os::socket::{self, Address, Listener};
 use crate::runner::Runner;
@@ -29,7 +31,6 @@ use crate::sessions::store::inbox;
 use crate::sessions::{Context, Sessions};
 use crate::util::{files, text};
 use crate::watching::{self, Owner};
-use crate::{mcp, os};
 
 /// With nothing to do, it waits this long for the next hook before it exits.
 const LINGER: Duration = Duration::from_secs(5);
