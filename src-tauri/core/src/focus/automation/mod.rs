@@ -17,6 +17,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout};
 use tokio::time::{Instant, sleep_until, timeout};
 
+use super::call::TIMEOUT;
 use super::outcome::{FocusError, Jump, Result, Setting};
 use crate::util::{files, text};
 
@@ -46,7 +47,7 @@ thread_local! {
     static ASKED: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
 }
 
-/// It ends when dropped, so a request that is cancelled leaves no answer for the next one.
+/// It ends when dropped, so a request that timed out leaves no answer for the next one.
 struct Script {
     _osascript: Child,
     input: ChildStdin,
@@ -64,7 +65,7 @@ struct Failure {
 pub async fn request<T: DeserializeOwned>(app: &'static str, request: Value) -> Result<T> {
     let is_decided = ASKED.with_borrow(|asked| asked.contains(&app))
         || matches!(system::permission(app).await?, 0 | NOT_PERMITTED);
-    if is_decided { send(app, request).await } else { Err(FocusError::NotAsked(app)) }
+    if is_decided { send(app, request, TIMEOUT).await } else { Err(FocusError::NotAsked(app)) }
 }
 
 /// Makes a jump. If it lacks a permission, has macOS ask for that and then makes it again.
@@ -77,20 +78,30 @@ pub async fn with_permission<F: Future<Output = Result<Jump>>>(
     else {
         return first;
     };
-    match timeout(DIALOG_TIMEOUT, send::<IgnoredAny>(app, json!({"action": "ask"}))).await {
-        Ok(Err(why)) if why != AUTOMATION => return Err(why),
-        Ok(_) => ASKED.with_borrow_mut(|asked| asked.push(app)),
-        Err(_) => return first,
+    match send::<IgnoredAny>(app, json!({"action": "ask"}), DIALOG_TIMEOUT).await {
+        Err(FocusError::NoAnswer) => return first,
+        Err(why) if why != AUTOMATION => return Err(why),
+        _ => ASKED.with_borrow_mut(|asked| asked.push(app)),
     }
     jump().await
 }
 
-async fn send<T: DeserializeOwned>(app: &str, mut request: Value) -> Result<T> {
+/// If the caller gives up, the script still gets until `limit`. Otherwise one that is slow to start
+/// would be ended at each poll, and never answer.
+async fn send<T: DeserializeOwned>(app: &str, mut request: Value, limit: Duration) -> Result<T> {
     request["app"] = app.into();
-    let failed = |error| FocusError::Failed(format!("osascript failed: {}", files::cause(&error)));
-    let mut script = IDLE.take().map_or_else(Script::start, Ok).map_err(failed)?;
-    let reply: std::result::Result<T, Failure> = script.exchange(&request).await.map_err(failed)?;
-    IDLE.set(Some(script).filter(|script| Instant::now() < script.until));
+    let exchange = tokio::spawn(timeout(limit, async move {
+        let mut script = IDLE.take().map_or_else(Script::start, Ok)?;
+        let line = script.exchange(&request).await?;
+        IDLE.set(Some(script).filter(|script| Instant::now() < script.until));
+        Ok(line)
+    }));
+    let line: io::Result<_> =
+        exchange.await.ok().and_then(|it| it.ok()).ok_or(FocusError::NoAnswer)?;
+    let reply: std::result::Result<T, Failure> =
+        line.and_then(|line| Ok(serde_json::from_str(&line)?)).map_err(|error| {
+            FocusError::Failed(format!("osascript failed: {}", files::cause(&error)))
+        })?;
     reply.map_err(|Failure { number, message }| match number {
         Some(NOT_PERMITTED) => AUTOMATION,
         Some(number) if NO_ASSISTIVE_ACCESS.contains(&number) => ACCESSIBILITY,
@@ -114,12 +125,47 @@ impl Script {
         Ok(Self { _osascript: osascript, input, output: BufReader::new(output), until })
     }
 
-    async fn exchange<T: DeserializeOwned>(&mut self, request: &Value) -> io::Result<T> {
+    async fn exchange(&mut self, request: &Value) -> io::Result<String> {
         self.input.write_all(format!("{request}\n").as_bytes()).await?;
         let mut line = String::new();
         match self.output.read_line(&mut line).await? {
             0 => Err(io::Error::other("it ended with no answer")),
-            _ => Ok(serde_json::from_str(&line)?),
+            _ => Ok(line),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::system::{idle_script, set_state};
+    use super::*;
+
+    const APP: &str = "com.apple.Terminal";
+    const MOMENT: Duration = Duration::from_millis(100);
+
+    async fn count_windows(limit: Duration) -> Result<u32> {
+        send(APP, json!({"action": "ask"}), limit).await
+    }
+
+    #[tokio::test]
+    async fn a_script_whose_first_answer_came_too_late_serves_the_next_request() {
+        set_state(json!({"dialog": 0.5, APP: {"windows": [{}, {}]}}));
+        assert!(timeout(MOMENT, count_windows(DIALOG_TIMEOUT)).await.is_err());
+        let answered = async {
+            while idle_script().is_none() {
+                tokio::time::sleep(MOMENT).await;
+            }
+            idle_script()
+        };
+        let script = timeout(DIALOG_TIMEOUT, answered).await.unwrap();
+        assert_eq!(count_windows(DIALOG_TIMEOUT).await, Ok(2));
+        assert_eq!(idle_script(), script);
+    }
+
+    #[tokio::test]
+    async fn a_script_that_hangs_is_not_kept() {
+        set_state(json!({"hang": true, APP: {"windows": []}}));
+        assert_eq!(count_windows(MOMENT).await, Err(FocusError::NoAnswer));
+        assert_eq!(idle_script(), None);
     }
 }

@@ -35,7 +35,11 @@ pub fn set_state(state: Value) {
 
 /// With the changes that the script has made.
 pub fn state() -> Value {
-    json(&HOME.with(|home| fs::read_to_string(home.path().join("osascript.json"))).unwrap())
+    json(
+        &HOME
+            .with(|home| fs::read_to_string(home.path().join("osascript.json")))
+            .unwrap_or_default(),
+    )
 }
 
 /// The process id of the script that waits for the next request.

@@ -131,14 +131,6 @@ async fn only_a_jump_has_macos_ask_and_it_waits_for_the_answer() {
 }
 
 #[tokio::test]
-async fn a_request_that_is_given_up_leaves_no_script_behind() {
-    open(&TERMINAL, json!({"hang": true}));
-    let host = on(&TERMINAL, "pts/4");
-    assert!(tokio::time::timeout(Duration::from_millis(200), host.pane()).await.is_err());
-    assert_eq!(idle_script(), None);
-}
-
-#[tokio::test]
 async fn ghostty_with_no_ttys_is_searched_by_the_folders_of_real_shells() {
     let home = tempfile::tempdir().unwrap();
     for folder in ["blog", "shop"] {
