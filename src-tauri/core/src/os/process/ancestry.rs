@@ -87,7 +87,6 @@ impl Process {
     }
 }
 
-/// Only Linux tells without a further process.
 pub fn own_tty() -> Option<String> {
     lineage(std::process::id(), &system::entry)
         .take(GENERATIONS_TO_AGENT)
@@ -100,8 +99,8 @@ fn lineage(
     entry: &impl Fn(u32) -> Option<ProcessInfo>,
 ) -> impl Iterator<Item = ProcessInfo> {
     let parent = |child: &ProcessInfo| {
-        // Windows keeps the id of a dead parent, which a younger process may have taken. macOS
-        // hides the start of root's `login`.
+        // Windows keeps the id of a dead parent, which a younger process may have taken. A start
+        // that the system hides is 0.
         let started = child.process.started;
         entry(child.parent?).filter(|parent| parent.process.started <= started || started == 0)
     };

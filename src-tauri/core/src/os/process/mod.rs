@@ -4,7 +4,7 @@ mod ancestry;
 mod exit;
 mod info;
 mod name;
-#[cfg(not(target_os = "linux"))]
+#[cfg(windows)]
 mod portable;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
@@ -13,6 +13,8 @@ mod system;
 mod table;
 #[cfg(test)]
 mod tests;
+#[cfg(any(target_os = "macos", test))]
+mod xnu;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -99,7 +101,13 @@ impl Process {
         system::tty(self.pid).filter(|_| self.is_alive())
     }
 
-    /// `None` unless the system tells, which only Linux does.
+    /// `None` unless the system tells, which Windows does not.
+    #[cfg(target_os = "macos")]
+    pub(crate) fn open_files(self) -> Option<Vec<PathBuf>> {
+        system::open_files(self.pid)
+    }
+
+    #[cfg(not(target_os = "macos"))]
     pub(crate) fn open_files(self) -> Option<Vec<PathBuf>> {
         let links = std::fs::read_dir(format!("/proc/{}/fd", self.pid)).ok()?.flatten();
         Some(links.filter_map(|link| std::fs::read_link(link.path()).ok()).collect())

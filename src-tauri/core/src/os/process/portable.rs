@@ -1,4 +1,4 @@
-//! What macOS and Windows both read through `sysinfo`.
+//! What Windows reads through `sysinfo`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

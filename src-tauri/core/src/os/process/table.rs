@@ -13,10 +13,10 @@ use crate::model::Process;
 /// Those who ask within this time get the same table.
 const SHARED_FOR: Duration = Duration::from_millis(50);
 /// No process id is used again within this time.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 const REUSABLE_FOR: Duration = Duration::from_secs(5);
 /// By this age a process has taken its terminal.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 const SETTLED: Duration = Duration::from_secs(1);
 
 pub struct Table(Vec<ProcessInfo>);
@@ -26,13 +26,13 @@ impl Table {
         Table(system::entries())
     }
 
-    /// For polling. One reading serves all sessions, and on Linux it reads only new processes.
+    /// For polling. One reading serves all sessions, and on Unix it reads only new processes.
     pub fn shared() -> Arc<Table> {
         static LAST: Mutex<Option<(Instant, Arc<Table>)>> = Mutex::new(None);
         let mut last = LAST.lock();
         let entries = match &*last {
             Some((at, table)) if at.elapsed() < SHARED_FOR => return table.clone(),
-            #[cfg(target_os = "linux")]
+            #[cfg(unix)]
             Some((at, table)) if at.elapsed() < REUSABLE_FOR => {
                 let clock = system::clock().saturating_sub(at.elapsed());
                 system::entries_beside(
@@ -85,15 +85,7 @@ impl Table {
 /// Those of a process's `ancestors` that still live.
 pub fn living(ancestors: &[Process]) -> Vec<ProcessInfo> {
     let entry = |process: &Process| system::entry(process.pid).filter(|it| it.process == *process);
-    let mut living = ancestors.iter().filter_map(entry);
-    if !cfg!(target_os = "macos") {
-        return living.collect();
-    }
-    // Only the whole table has their ttys.
-    let table = Table::read();
-    let first = living.next().and_then(|first| table.entry(first.process.pid));
-    let parent = |child: &&ProcessInfo| table.entry(child.parent?);
-    std::iter::successors(first, parent).take(table.0.len()).cloned().collect()
+    ancestors.iter().filter_map(entry).collect()
 }
 
 #[cfg(test)]
