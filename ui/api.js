@@ -55,6 +55,8 @@ export const status = () => invoke("status");
 export const lacksGnomeExtension = () => invoke("lacks_gnome_extension");
 /** @type {() => Promise<void>} */
 export const enableGnomeExtension = () => invoke("enable_gnome_extension");
+/** @type {() => Promise<void>} */
+export const linkCommand = () => invoke("link_command");
 /** @type {(on: boolean) => Promise<void>} */
 export const setStartAtLogin = (on) => invoke("set_start_at_login", { on });
 /** @type {() => Promise<void>} */

@@ -93,7 +93,7 @@ for (const name of ["input", "click"]) {
 addEventListener("keydown", (event) => {
   if (event.ctrlKey && event.key === "w") api.close();
   if ((event.ctrlKey || event.metaKey) && event.key === "q") {
-    // macOS's own Quit would end the app without asking about a draft.
+    // On macOS the menu would take a held key's repeat for a second request.
     event.preventDefault();
     if (!event.repeat) api.quit();
   }

@@ -152,6 +152,10 @@ fault: Fault | null, warnings: Array<Fault>, is_muted: boolean,
  */
 muted_until: string | null, starts_at_login: boolean,
 /**
+ * Whether `deskpoke` is only inside the app's bundle.
+ */
+lacks_command: boolean,
+/**
  * The tools that are on, by their own switch or by the one that they follow.
  */
 offered_tools: Array<ToolName>,

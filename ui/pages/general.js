@@ -1,5 +1,6 @@
 import { button } from "../controls/buttons.js";
 import { percentage, switchInput, switchRow, toggle } from "../controls/choices.js";
+import { commandLink } from "../controls/command_link.js";
 import { startAtLogin } from "../controls/first_run.js";
 import { remark } from "../controls/row.js";
 import { ignoreRules } from "../controls/rules.js";
@@ -73,6 +74,7 @@ function timedMute() {
 function app() {
   return card(
     startAtLogin(),
+    commandLink(),
     toggle("attention.discover", {
       label: "Find agents",
       hint: "List Claude Code, Codex, Gemini CLI and Copilot CLI even if they are not connected.",

@@ -1,6 +1,7 @@
 /** @import { SessionGroup } from "../types.js" */
 import * as api from "../api.js";
 import { button } from "../controls/buttons.js";
+import { commandLink } from "../controls/command_link.js";
 import { connectOffer, isFirstRun, startAtLogin } from "../controls/first_run.js";
 import { gnomeExtension } from "../controls/gnome_extension.js";
 import { empty } from "../controls/notice.js";
@@ -34,7 +35,7 @@ export function sessions() {
   const updateList = newest(api.sessions, draw);
   const foot = h("div", { class: "list-foot" }, ignoring(), keys);
   const welcome = isFirstRun
-    ? [h("div", { class: "card first-run" }, connectOffer(), startAtLogin())]
+    ? [h("div", { class: "card first-run" }, connectOffer(), commandLink(), startAtLogin())]
     : [];
 
   return {

@@ -6,6 +6,8 @@ use deskpoke_core::health::{self, UiStatus};
 use deskpoke_core::server::{Server, UiRequest};
 use tauri::{AppHandle, RunEvent};
 
+#[cfg(target_os = "macos")]
+use crate::macos::application;
 use crate::main_thread::catch_panic;
 use crate::{hotkey, tray, window};
 
@@ -16,8 +18,11 @@ pub fn run(server: &Arc<Server>, context: fn() -> tauri::Context, opens_window: 
         tauri::Builder::default().manage(server.clone()).invoke_handler(window::handler());
     // A window takes the focus when it opens, and the launch itself must not.
     #[cfg(target_os = "macos")]
-    let builder =
-        builder.activate_ignoring_other_apps(false).plugin(tauri_plugin_notification::init());
+    let builder = builder
+        .activate_ignoring_other_apps(false)
+        .plugin(tauri_plugin_notification::init())
+        .menu(application::menu)
+        .on_menu_event(application::on_menu_event);
     let mut app = match catch_panic(|| builder.build(context())) {
         Ok(app) => app,
         Err(why) => {
@@ -35,6 +40,7 @@ pub fn run(server: &Arc<Server>, context: fn() -> tauri::Context, opens_window: 
     #[cfg(target_os = "macos")]
     {
         app.set_activation_policy(tauri::ActivationPolicy::Accessory);
+        application::prevent_app_nap();
         let _ = crate::macos::APP.set(app.handle().clone());
     }
     // GLib would end the process with the session bus. A logout ends it with the display.
@@ -66,7 +72,7 @@ pub fn run(server: &Arc<Server>, context: fn() -> tauri::Context, opens_window: 
         // The last window has closed. Only Quit gives a code.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
         #[cfg(target_os = "macos")]
-        RunEvent::Reopen { .. } => window::open(app, None),
+        RunEvent::Reopen { .. } => drop(server.runtime.spawn(application::reopen(app.clone()))),
         _ => {}
     });
 }

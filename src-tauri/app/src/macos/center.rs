@@ -8,6 +8,7 @@ use deskpoke_core::notifier::macos::Permission;
 use deskpoke_core::notifier::{APP_ID, DEADLINE, NotifyError};
 use objc2::rc::autoreleasepool;
 use objc2::runtime::Bool;
+use objc2_core_graphics::{CGDisplayIsInMirrorSet, CGMainDisplayID};
 use objc2_foundation::{NSArray, NSBundle, NSError, NSString, ns_string};
 use objc2_user_notifications::{
     UNAlertStyle, UNAuthorizationOptions, UNAuthorizationStatus, UNMutableNotificationContent,
@@ -53,7 +54,11 @@ fn permission_in(settings: &UNNotificationSettings) -> Permission {
     match settings.authorizationStatus() {
         UNAuthorizationStatus::NotDetermined => Permission::Undecided,
         UNAuthorizationStatus::Denied => Permission::Denied,
-        UNAuthorizationStatus::Authorized if has_banners => Permission::Granted,
+        UNAuthorizationStatus::Authorized if !has_banners => Permission::NoBanners,
+        UNAuthorizationStatus::Authorized if CGDisplayIsInMirrorSet(CGMainDisplayID()) => {
+            Permission::GrantedButMirrored
+        }
+        UNAuthorizationStatus::Authorized => Permission::Granted,
         _ => Permission::NoBanners,
     }
 }

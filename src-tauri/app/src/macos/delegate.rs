@@ -1,5 +1,7 @@
 //! What the notification centre asks and tells the app.
 
+use std::time::Instant;
+
 use block2::DynBlock;
 use objc2::rc::Retained;
 use objc2::runtime::{NSObject, NSObjectProtocol, ProtocolObject};
@@ -9,7 +11,7 @@ use objc2_user_notifications::{
     UNUserNotificationCenter, UNUserNotificationCenterDelegate,
 };
 
-use super::center;
+use super::{application, center};
 
 type OnClick = Box<dyn Fn(&str) + Send + Sync>;
 
@@ -44,6 +46,7 @@ define_class!(
             response: &UNNotificationResponse,
             done: &DynBlock<dyn Fn()>,
         ) {
+            *application::LAST_CLICK.lock() = Some(Instant::now());
             let request = response.notification().request();
             if request.content().threadIdentifier().to_string() == center::CLICKABLE {
                 self.ivars()(&request.identifier().to_string());

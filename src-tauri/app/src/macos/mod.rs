@@ -1,7 +1,10 @@
-//! Banners in the app's own name on macOS.
+//! What only macOS needs. This file has the banners in the app's own name.
 
+pub mod application;
 mod center;
 mod delegate;
+mod fallback;
+pub mod login_items;
 mod sound_file;
 
 use std::sync::{Arc, OnceLock};
@@ -14,29 +17,26 @@ use deskpoke_core::notifier::{
 use deskpoke_core::sound::Sound;
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
-use tauri::AppHandle;
-use tauri_plugin_notification::NotificationExt;
 
-/// For the fallback. The server runs before Tauri does.
-pub static APP: OnceLock<AppHandle> = OnceLock::new();
+pub use self::fallback::APP;
 
 struct NotificationCenter {
     events: Events,
     ids: Mutex<Banners<String>>,
     /// The error that the request for permission ended in.
     refusal: OnceLock<String>,
-    /// Set while the fallback is in use.
-    caveat: Mutex<Option<Caveat>>,
+    /// As of the last banner or probe.
+    route: Mutex<Option<Route>>,
 }
 
 /// Asks for permission, which macOS puts to the person only once. Outside its bundle, as after
 /// `cargo install`, the app has no name to notify in.
 pub fn notifier(events: Events) -> Arc<dyn Notifier> {
     if !center::is_bundled() {
-        return notifier::native(events);
+        return fallback::notifier();
     }
-    let (ids, refusal, caveat) = Default::default();
-    let notifier = Arc::new(NotificationCenter { events, ids, refusal, caveat });
+    let (ids, refusal, route) = Default::default();
+    let notifier = Arc::new(NotificationCenter { events, ids, refusal, route });
     let (clicked, answered) = (notifier.clone(), notifier.clone());
     delegate::install(move |id| clicked.click(id));
     center::ask_permission(move |error| {
@@ -59,10 +59,7 @@ impl NotificationCenter {
     async fn route(&self) -> Result<Route, NotifyError> {
         let permission = center::permission().await?;
         let route = macos::route(permission, self.refusal.get().map(String::as_str))?;
-        *self.caveat.lock() = match &route {
-            Route::Center => None,
-            Route::Fallback(caveat) => Some(caveat.clone()),
-        };
+        *self.route.lock() = Some(route.clone());
         Ok(route)
     }
 
@@ -73,8 +70,8 @@ impl NotificationCenter {
         banner: &Banner,
         sound: Option<(&Sound, f32)>,
     ) -> Result<bool, NotifyError> {
-        if self.route().await? != Route::Center {
-            return show_through_plugin(banner).map(|()| false);
+        if let Route::Osascript(_) = self.route().await? {
+            return notifier::native(None).show(key, banner).await.map(|()| false);
         }
         let file = match sound {
             Some((sound, volume)) => sound_file::install(sound, volume).await,
@@ -84,12 +81,6 @@ impl NotificationCenter {
         center::add(&id, banner, file.as_deref()).await?;
         Ok(file.is_some())
     }
-}
-
-fn show_through_plugin(banner: &Banner) -> Result<(), NotifyError> {
-    let app = APP.get().ok_or(NotifyError::Failed("the app is still starting".into()))?;
-    let shown = app.notification().builder().title(&banner.heading).body(&banner.body).show();
-    shown.map_err(|error| NotifyError::Failed(error.to_string()))
 }
 
 impl Notifier for NotificationCenter {
@@ -109,7 +100,10 @@ impl Notifier for NotificationCenter {
     }
 
     fn caveat(&self) -> Option<Caveat> {
-        self.caveat.lock().clone()
+        match self.route.lock().clone()? {
+            Route::Center(caveat) => caveat,
+            Route::Osascript(caveat) => Some(caveat),
+        }
     }
 
     fn probe(&self) -> Pending<'_, String> {
@@ -117,7 +111,7 @@ impl Notifier for NotificationCenter {
     }
 
     fn can_replace(&self) -> bool {
-        self.caveat.lock().is_none()
+        !matches!(*self.route.lock(), Some(Route::Osascript(_)))
     }
 
     fn withdraw<'a>(&'a self, key: &'a AlertKey) -> BoxFuture<'a, ()> {

@@ -62,6 +62,8 @@ fn create(app: &AppHandle, server: &Server) -> tauri::Result<()> {
         .accept_first_mouse(true)
         .build()?;
     page::follow(&panel, server)?;
+    #[cfg(target_os = "macos")]
+    crate::macos::application::show_over_full_screen(&panel)?;
     remember_place(&panel, place, file);
     Ok(())
 }

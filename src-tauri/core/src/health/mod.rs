@@ -18,6 +18,7 @@ use crate::focus;
 use crate::model::{Level, Location};
 use crate::notifier::command::{self, CommandError};
 use crate::notifier::{self, Caveat};
+use crate::setup::link;
 use crate::sound::{self, SoundError};
 use crate::tools::{desktop_file, notes};
 use crate::util::files;
@@ -46,7 +47,12 @@ pub async fn desktop(dispatcher: &Dispatcher, settings: &Settings, ui: &UiStatus
         let detail = "on, so the desktop hides banners and Deskpoke plays no sound";
         Check::warning("do not disturb", detail, "Turn it off in the desktop's notification menu.")
     });
-    [notifications].into_iter().chain(disturb).chain([tray, sound, folder, notes]).collect()
+    let command = link::missing().map(|program| {
+        let fix = format!("Run: {}", link::command_line(&program));
+        Check::warning("command", "`deskpoke` is only inside the app, and not on PATH", fix)
+    });
+    let rest = [tray, sound, folder, notes].into_iter().chain(command);
+    [notifications].into_iter().chain(disturb).chain(rest).collect()
 }
 
 /// A warning for each setting that keeps a jump from the panes at `locations`.

@@ -7,6 +7,7 @@ mod file;
 mod hooks;
 mod json;
 pub mod last_seen;
+pub mod link;
 pub mod own_banner;
 mod placement;
 mod plan;

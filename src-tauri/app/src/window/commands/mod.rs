@@ -40,6 +40,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         system::close,
         system::enable_gnome_extension,
         system::lacks_gnome_extension,
+        system::link_command,
         system::open_config,
         system::open_log,
         system::quit,

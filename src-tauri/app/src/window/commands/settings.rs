@@ -5,6 +5,7 @@ use std::env::consts::OS;
 use deskpoke_core::config::{self, Change, Config, Fault};
 use deskpoke_core::model::{Reason, ToolName};
 use deskpoke_core::notifier::command;
+use deskpoke_core::setup::link;
 use deskpoke_core::template;
 use deskpoke_core::tools::notes;
 use deskpoke_core::util::text;
@@ -29,6 +30,8 @@ pub struct Snapshot {
     /// The end of a timed mute, on the local clock.
     muted_until: Option<String>,
     starts_at_login: bool,
+    /// Whether `deskpoke` is only inside the app's bundle.
+    lacks_command: bool,
     /// The tools that are on, by their own switch or by the one that they follow.
     offered_tools: Vec<ToolName>,
     /// `null` while notes go to Apple Notes.
@@ -63,6 +66,7 @@ pub fn snapshot(server: ServerState) -> Snapshot {
         is_muted: notification.is_muted(now),
         muted_until: notification.timed_mute_end(now).map(text::local_time),
         starts_at_login: login::is_on(),
+        lacks_command: link::missing().is_some(),
         offered_tools: settings.config.offered_tools(),
         notes_folder: match notes::Store::of(&settings) {
             notes::Store::Folder(folder) => Some(folder.display().to_string()),

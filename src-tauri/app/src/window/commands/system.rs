@@ -4,6 +4,7 @@ use deskpoke_core::delivery::QuietReason;
 #[cfg(target_os = "linux")]
 use deskpoke_core::focus::gnome_extension;
 use deskpoke_core::health::{self, Check};
+use deskpoke_core::setup::link;
 use deskpoke_core::util::files;
 use serde::Serialize;
 use tauri::{AppHandle, WebviewWindow};
@@ -49,6 +50,11 @@ pub async fn enable_gnome_extension() -> Answer {
         gnome_extension::enable(&home).await.map_err(failed)?;
     }
     Ok(())
+}
+
+#[tauri::command]
+pub async fn link_command() -> Answer {
+    link::make().await
 }
 
 #[tauri::command(async)]

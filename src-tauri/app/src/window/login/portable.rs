@@ -13,6 +13,7 @@ pub fn is_on() -> bool {
     let starts_this_copy = || Some(stored()?.contains(&program().ok()?));
     entry().is_ok_and(|entry| entry.is_enabled().unwrap_or(false))
         && starts_this_copy() == Some(true)
+        && !is_vetoed()
 }
 
 pub fn set(on: bool) -> io::Result<()> {
@@ -20,7 +21,12 @@ pub fn set(on: bool) -> io::Result<()> {
         true if program()?.contains("/AppTranslocation/") => Err(io::Error::other(
             "macOS runs Deskpoke from a temporary copy; move it to Applications and open it there",
         )),
-        true => entry()?.enable().map_err(io::Error::other),
+        true => match entry()?.enable().map_err(io::Error::other) {
+            Ok(()) if is_vetoed() => Err(io::Error::other(
+                "it is switched off in System Settings; allow it there, under General, Login Items",
+            )),
+            written => written,
+        },
         false if stored().is_some() => entry()?.disable().map_err(io::Error::other),
         false => Ok(()),
     }
@@ -34,8 +40,20 @@ fn stored() -> Option<String> {
         .and_then(|key| key.get_string(NAME))
         .ok();
     #[cfg(not(windows))]
-    std::fs::read_to_string(env::home_dir()?.join(format!("Library/LaunchAgents/{NAME}.plist")))
-        .ok()
+    std::fs::read_to_string(launch_agent()?).ok()
+}
+
+#[cfg(not(windows))]
+fn launch_agent() -> Option<std::path::PathBuf> {
+    Some(env::home_dir()?.join(format!("Library/LaunchAgents/{NAME}.plist")))
+}
+
+/// The library reads Windows' own switch for the entry, but not that of macOS.
+fn is_vetoed() -> bool {
+    #[cfg(target_os = "macos")]
+    return launch_agent().is_some_and(|file| crate::macos::login_items::is_switched_off(&file));
+    #[cfg(windows)]
+    false
 }
 
 fn program() -> io::Result<String> {
