@@ -153,7 +153,7 @@ jobs:
   try-on-macos:
     needs: package-on-macos
     runs-on: macos-15
-    timeout-minutes: 15
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -171,6 +171,12 @@ jobs:
           tar -xzf dist/*-macos-*.tar.gz -C "$RUNNER_TEMP"
           cmp "$RUNNER_TEMP/deskpoke" /Applications/Deskpoke.app/Contents/MacOS/deskpoke
           codesign --verify --strict "$RUNNER_TEMP/deskpoke"
+      - name: Try an upgrade, the real terminals and real agents
+        run: |
+          hdiutil detach "$RUNNER_TEMP/image"
+          scripts/try-on-macos dist/*.dmg trial
+        env:
+          GH_TOKEN: ${{ github.token }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:

@@ -34,7 +34,7 @@ class Terminal:
         self._tmux = tmux
         self._timeline = timeline
         self.pane = tmux.open_pane(folder, shlex.join(own_pty) if hide_tmux else "bash --norc")
-        self.see(r"bash-[\d.]+#")
+        self.see(r"bash-[\d.]+[#$]")
 
     def type(self, line: str) -> None:
         self._send_keys("-l", line)
