@@ -5,7 +5,7 @@ mod exit;
 mod info;
 mod name;
 #[cfg(windows)]
-mod portable;
+mod snapshot;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -96,7 +96,7 @@ impl Process {
         Some(system::arguments(self.pid)).filter(|_| self.is_alive()).unwrap_or_default()
     }
 
-    /// Its controlling terminal, such as `pts/4`. On macOS and Windows a child process is asked.
+    /// Its controlling terminal, such as `pts/4`. On Windows a child process is asked.
     pub fn tty(self) -> Option<String> {
         system::tty(self.pid).filter(|_| self.is_alive())
     }

@@ -16,7 +16,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::info::ProcessInfo;
-pub use super::portable::{
+pub use super::snapshot::{
     TICKS_PER_SECOND, arguments, clock, entries, environment, folder, is_ours,
 };
 use crate::model::Process;
