@@ -58,11 +58,18 @@ pub struct StateReaders {
     pub title: Option<fn(&str) -> Vec<Fact>>,
     /// No hook reports a failure, so a headless run that ends in mid-turn has failed.
     pub fails_silently: bool,
+    /// It does not close its log between turns, so not every system tells when the next begins.
+    pub keeps_log_open: bool,
 }
 
 impl StateReaders {
-    pub(super) const NONE: Self =
-        Self { line: None, status: |_, _| Vec::new(), title: None, fails_silently: false };
+    pub(super) const NONE: Self = Self {
+        line: None,
+        status: |_, _| Vec::new(),
+        title: None,
+        fails_silently: false,
+        keeps_log_open: false,
+    };
 
     /// Also gives the time of a line that says something.
     pub fn read_line(&self, line: &str, session: &str) -> (Option<Timestamp>, Vec<Fact>) {

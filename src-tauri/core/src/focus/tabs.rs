@@ -14,6 +14,7 @@ use super::query::is_focused;
 use super::target::FocusTarget;
 use super::terminal::{Host, PaneView};
 use crate::model::{Location, Process};
+use crate::os::abilities::abilities;
 use crate::os::process::Table;
 
 const TIMEOUT: Duration = Duration::from_millis(700);
@@ -73,6 +74,9 @@ async fn panes(tabs: &[&Tab]) -> Vec<Option<PaneView>> {
 
 /// The title of each tab, where it can be read. It may be as old as [`PERIOD`].
 pub async fn titles(tabs: &[&Tab]) -> Vec<Option<String>> {
+    if !abilities().reads_titles {
+        return vec![None; tabs.len()];
+    }
     // All tabs count from one start, so that their titles run out together.
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     let period = START.elapsed().as_millis() / PERIOD.as_millis();

@@ -1,10 +1,13 @@
 //! The commands that an agent runs, as its child processes show them.
 
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
 
 use super::activity::{RunRequest, Watch};
+use super::reader::Reader;
 use crate::model::Process;
 use crate::os::process::{Table, program_name};
 use crate::util::invocation;
@@ -15,12 +18,39 @@ struct Command {
     arguments: Vec<String>,
     /// Where its environment names one.
     subagent: Option<String>,
+    /// Its folder, if nothing else says which session of a shared service runs it.
+    guessed_by: Option<PathBuf>,
 }
 
 #[derive(Default)]
 pub struct Commands {
     /// Processes that have answered a request. They and their children answer no other.
     matched: Vec<Process>,
+    /// What other sessions of the same service have asked to run while this one asked, and in which
+    /// folder. It outlasts their requests, since their commands do.
+    rivals: Vec<(PathBuf, RunRequest)>,
+}
+
+/// Tells each session that asks to run a command of the others in its shared service that do.
+pub fn note_rivals(readers: &mut HashMap<String, Reader>) {
+    let mut asked = Vec::new();
+    for (key, Reader { watch, .. }) in &*readers {
+        if let Some(folder) = &watch.sources.shared_in {
+            let rival = |it: &RunRequest| (key.clone(), watch.agent, (folder.clone(), it.clone()));
+            asked.extend(watch.run_requests.iter().map(rival));
+        }
+    }
+    for (key, Reader { watch, commands, .. }) in readers {
+        if watch.run_requests.is_empty() {
+            commands.rivals.clear();
+            continue;
+        }
+        for (other, service, rival) in &asked {
+            if other != key && *service == watch.agent && !commands.rivals.contains(rival) {
+                commands.rivals.push(rival.clone());
+            }
+        }
+    }
 }
 
 impl Commands {
@@ -31,12 +61,20 @@ impl Commands {
         self.matched.retain(|process| process.is_alive());
         let theirs =
             Vec::from_iter(self.matched.iter().flat_map(|it| Table::shared().descendants(*it)));
-        commands.retain(|command| !theirs.contains(&command.process));
+        commands.retain(|it| !theirs.contains(&it.process) && !self.may_be_a_rivals(it));
         self.match_up(&commands, &watch.run_requests)
     }
 
     pub fn any(watch: &Watch, since: Timestamp, now: Timestamp) -> bool {
         !started_since(watch, since, now).is_empty()
+    }
+
+    fn may_be_a_rivals(&self, command: &Command) -> bool {
+        let Some(folder) = &command.guessed_by else { return false };
+        self.rivals.iter().any(|(theirs, request)| {
+            is_inside(folder, theirs)
+                && command.request_among(std::slice::from_ref(request)).is_some()
+        })
     }
 
     fn match_up(&mut self, commands: &[Command], requests: &[RunRequest]) -> Vec<u64> {
@@ -75,20 +113,36 @@ fn started_since(watch: &Watch, since: Timestamp, now: Timestamp) -> Vec<Command
         // Start times are in hundredths of a second, rounded down.
         let started = now - process.age() + Duration::from_millis(20);
         let arguments = (started >= since).then(|| process.arguments())?;
-        let environment = process.environment();
+        let environment = shown_environment(process);
         let is_named = |id: &&String| {
             environment.iter().filter_map(|it| it.split_once('=')).any(|it| it.1 == *id)
         };
         let subagent = watch.subagents.iter().find(is_named).cloned();
         // A shared service runs other sessions' commands too.
-        let is_own = watch.sources.shared_in.is_none()
+        let shared_in = watch.sources.shared_in.as_ref();
+        let guessed_by = shared_in
+            .filter(|_| environment.is_empty())
+            .and_then(|own| process.folder().filter(|folder| is_inside(folder, own)));
+        let is_own = shared_in.is_none()
             || subagent.is_some()
-            || is_named(&&watch.sources.session);
+            || is_named(&&watch.sources.session)
+            || guessed_by.is_some();
         let is_command = is_own && program_name(arguments.first()?) != "deskpoke";
-        is_command.then_some(Command { process, started, arguments, subagent })
+        is_command.then_some(Command { process, started, arguments, subagent, guessed_by })
     };
     let children = watch.agent.map(|agent| Table::shared().descendants(agent));
     children.into_iter().flatten().filter_map(describe).collect()
+}
+
+/// macOS hides that of its own programs, such as shells, but what they start has inherited it.
+fn shown_environment(process: Process) -> Vec<String> {
+    let shown = |it: Process| Some(it.environment()).filter(|pairs| !pairs.is_empty());
+    let inherited = || Table::shared().descendants(process).into_iter().find_map(shown);
+    shown(process).or_else(inherited).unwrap_or_default()
+}
+
+fn is_inside(folder: &Path, outer: &Path) -> bool {
+    matches!((folder.canonicalize(), outer.canonicalize()), (Ok(it), Ok(outer)) if it.starts_with(&outer))
 }
 
 #[cfg(test)]
@@ -103,7 +157,13 @@ mod tests {
     fn command(line: &str, subagent: Option<&str>) -> [Command; 1] {
         let (process, started) = (Process { pid: 7, started: 0 }, Timestamp::UNIX_EPOCH);
         let arguments = shlex::split(line).unwrap();
-        [Command { process, started, arguments, subagent: subagent.map(Into::into) }]
+        [Command {
+            process,
+            started,
+            arguments,
+            subagent: subagent.map(Into::into),
+            guessed_by: None,
+        }]
     }
 
     #[test]

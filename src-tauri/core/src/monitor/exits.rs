@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 
 use super::activity::Watch;
 use crate::model::{Fact, Location, Mode, Observation, Process, Source};
+use crate::os::abilities::abilities;
 
 /// A closed terminal ends its programs one after the other, and a last hook may be on its way.
 const GRACE: Duration = Duration::from_millis(250);
@@ -79,6 +80,9 @@ impl TerminalOwner {
         let Some(Location { hints, ancestry }) = &watch.location else { return Self::default() };
         if watch.sources.shared_in.is_some() {
             return Self { process: ancestry.agent, needed: ancestry.agent };
+        }
+        if !abilities().has_ttys {
+            return Self { process: ancestry.shell(), needed: None };
         }
         let is_below_agent = |it: &&Process| ancestry.agent.is_some_and(|agent| agent != **it);
         let ttys = ancestry.processes.iter().skip_while(is_below_agent).map(|it| (*it, it.tty()));

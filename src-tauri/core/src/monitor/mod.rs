@@ -60,6 +60,7 @@ impl Monitor {
                 };
                 readers.entry(key).or_insert_with(|| Reader::new(self.wake.clone())).follow(watch);
             }
+            commands::note_rivals(&mut readers);
             let (exited, began) = (exits.take(), Instant::now());
             let mut due = Vec::from_iter(readers.extract_if(|_, it| it.is_due(began, &exited)));
             if !due.is_empty() {

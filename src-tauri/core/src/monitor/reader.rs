@@ -45,7 +45,7 @@ pub struct Reader {
     /// When the log last grew, or a hook came.
     progress: Timestamp,
     names: Tail,
-    commands: Commands,
+    pub(super) commands: Commands,
     /// `None` until it has been looked for.
     owner: Option<TerminalOwner>,
     /// What was last reported. `None` if the next reading is to be, whatever it says.
@@ -75,6 +75,9 @@ impl Reader {
         if !paths().eq(self.files.iter().map(|(path, _)| path)) {
             self.files =
                 paths().map(|it| (it.clone(), FileWatch::new(it, self.wake.clone()))).collect();
+        }
+        if let Some((_, log)) = self.files.first().filter(|_| sources.log.is_some()) {
+            log.expect_appends(append_delay(&self.watch));
         }
         let agent = |watch: &Watch| watch.location.as_ref().map(|at| at.ancestry.agent);
         self.owner.take_if(|_| agent(&old) != agent(&self.watch));
@@ -229,6 +232,17 @@ impl Reader {
             facts.extend((Some(process) == owner.needed).then_some(Fact::TerminalLost));
         }
         facts
+    }
+}
+
+/// How late a line of a log that stays open may be noticed.
+fn append_delay(watch: &Watch) -> Option<Duration> {
+    if watch.is_blocked {
+        Some(POLL)
+    } else if watch.is_working {
+        Some(2 * POLL)
+    } else {
+        watch.agent.and(terminal::agent(watch)?.state.keeps_log_open.then_some(SLOW_POLL))
     }
 }
 

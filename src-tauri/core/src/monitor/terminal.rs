@@ -1,10 +1,12 @@
 //! A session's terminal: its title, and for hooks that run in a shared service, which one it is.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::activity::{Watch, is_within};
+use crate::agents::running::is_in_terminal;
 use crate::agents::{self, Agent};
 use crate::focus::{self, Tab};
 use crate::model::{Dialog, Fact, Location, Masked, Mode, Process};
@@ -94,15 +96,8 @@ impl TerminalReader {
         }
         self.last_search = Some(Instant::now());
         let (program, service) = (agent(watch)?.program?, watch.agent);
-        let search = move || {
-            let mut found = Process::all_in(&folder, program);
-            found.retain(|it| Some(*it) != service && it.tty().is_some());
-            found.into_iter().map(Location::of).collect::<Vec<_>>()
-        };
+        let search = move || terminals_in(&folder, program, service);
         let mut candidates = tokio::task::spawn_blocking(search).await.ok()?;
-        // A launcher of the same name runs on its program's terminal.
-        candidates.reverse();
-        candidates.dedup_by(|one, other| one.hints.tty == other.hints.tty);
         if was_prompted && candidates.len() == 1 {
             return candidates.pop();
         }
@@ -122,6 +117,20 @@ impl TerminalReader {
         let start = String::from_iter(name.unwrap_or_default().chars().take(NAME_START));
         !start.is_empty() && title.contains(&start)
     }
+}
+
+/// One for each terminal in which `program` works in `folder`. Blocks.
+fn terminals_in(folder: &Path, program: &str, service: Option<Process>) -> Vec<Location> {
+    let newest_first = Process::all_in(folder, program).into_iter().rev();
+    let mut found = Vec::from_iter(newest_first.filter(|it| is_in_terminal(*it)).map(Location::of));
+    // The service runs its own program again, as for a sandbox.
+    found.retain(|at| service.is_none_or(|service| !at.ancestry.processes.contains(&service)));
+    // A launcher may have the name of its program.
+    let launchers = found.iter().flat_map(|at| at.ancestry.processes.iter().skip(1));
+    let launchers = Vec::from_iter(launchers.copied());
+    found.retain(|at| at.ancestry.agent.is_some_and(|it| !launchers.contains(&it)));
+    found.dedup_by(|one, other| one.hints.tty.is_some() && one.hints.tty == other.hints.tty);
+    found
 }
 
 pub fn agent(watch: &Watch) -> Option<&'static Agent> {

@@ -29,6 +29,11 @@ pub struct Console {
 impl Console {
     /// `None` if the process has no console that a person could see, or is elevated. Blocks.
     pub fn of(pid: u32) -> Option<Console> {
+        Console::ask(pid)?
+    }
+
+    /// The outer `None` is a failure of the child.
+    pub fn ask(pid: u32) -> Option<Option<Console>> {
         static READER: Mutex<Option<Reader>> = Mutex::new(None);
         let mut slot = READER.lock();
         let mut ask = || {
@@ -38,7 +43,7 @@ impl Console {
             Some(answer)
         };
         // The child may have been ended with a console that closed.
-        ask().or_else(ask)?
+        ask().or_else(ask)
     }
 }
 
@@ -58,7 +63,6 @@ impl Reader {
         Some(reader)
     }
 
-    /// The outer `None` is a failure of the child.
     fn ask(&mut self, pid: u32) -> Option<Option<Console>> {
         writeln!(self.child.stdin.as_mut()?, "{pid}").ok()?;
         serde_json::from_str(&self.answers.recv_timeout(TIMEOUT).ok()?).ok()

@@ -1,5 +1,6 @@
 //! The operating system: processes, sockets and the host.
 
+pub mod abilities;
 pub mod blocking;
 pub mod child;
 #[cfg(windows)]

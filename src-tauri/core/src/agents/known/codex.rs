@@ -62,6 +62,7 @@ pub const AGENT: Agent = Agent {
         line: Some(log_line),
         title: Some(title),
         fails_silently: true,
+        keeps_log_open: true,
         ..StateReaders::NONE
     },
     discovery: Some(running::codex::DISCOVERY),

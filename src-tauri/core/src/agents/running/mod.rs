@@ -16,6 +16,9 @@ use crate::model::{EventKind, Process, Sources};
 
 /// Codex's first line holds its instructions.
 const FIRST_LINE_LIMIT: u64 = 1 << 20;
+/// With these an agent serves other programs, such as an editor or its own terminals.
+const SERVERS: &[&str] =
+    &["app-server", "mcp-server", "serve", "web", "acp", "--acp", "--cline-hub-daemon"];
 
 #[derive(Clone, Copy)]
 pub struct Discovery {
@@ -81,8 +84,9 @@ fn first_line(path: &Path) -> Option<String> {
     BufReader::new(file.take(FIRST_LINE_LIMIT)).lines().next()?.ok()
 }
 
-fn is_in_terminal(process: Process) -> bool {
-    process.tty().is_some()
+/// Where the system cannot tell, only a server is known not to be.
+pub fn is_in_terminal(process: Process) -> bool {
+    process.has_terminal().unwrap_or_else(|| !has_argument(process, SERVERS))
 }
 
 fn has_argument(process: Process, words: &[&str]) -> bool {

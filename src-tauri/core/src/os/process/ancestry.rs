@@ -50,6 +50,14 @@ impl Ancestry {
         })
     }
 
+    /// The shell from which the agent was started, which stands for its terminal where there are no
+    /// ttys. Of shells that only launch each other, as for `codex.cmd`, it is the outermost.
+    pub fn shell(&self) -> Option<Process> {
+        let above = self.processes.iter().skip_while(|it| Some(**it) != self.agent).skip(1);
+        let entry = |it: &Process| system::entry(it.pid).filter(|entry| entry.process == *it);
+        outermost_shell(above.filter_map(entry)).map(|shell| shell.process)
+    }
+
     fn with_agent(
         pid: u32,
         find: impl for<'a> Fn(&ProcessInfo, &'a [ProcessInfo]) -> Option<&'a ProcessInfo>,
@@ -125,6 +133,12 @@ fn past_dead_parents(
         found.extend(Vec::from_iter(std::iter::once(shell.clone()).chain(above)));
     }
     found
+}
+
+fn outermost_shell(ancestors: impl Iterator<Item = ProcessInfo>) -> Option<ProcessInfo> {
+    let roles = ancestors.map(|it| (role(&it), it)).skip_while(|(role, _)| *role != Role::Shell);
+    let in_terminal = roles.take_while(|(role, _)| *role != Role::Other);
+    in_terminal.filter(|(role, _)| *role == Role::Shell).last().map(|(_, shell)| shell)
 }
 
 fn caller<'a>(own: &ProcessInfo, ancestors: &'a [ProcessInfo]) -> Option<&'a ProcessInfo> {
@@ -248,6 +262,17 @@ mod tests {
         let names = ["deskpoke.exe", "sh.exe", "bash.exe", "claude.exe"];
         assert_eq!(walk(&rows, &[1, 2, 4, 7, 8]), names);
         assert_eq!(walk(&rows, &[1, 2, 7]), names[..2]);
+    }
+
+    #[test]
+    fn the_terminals_shell_is_found_past_launchers_but_not_past_the_terminal() {
+        let shell = |names: &str| {
+            let entries = names.split(' ').map(|name| ProcessInfo::example(u32::MAX, name, ""));
+            outermost_shell(entries).map(|it| it.name)
+        };
+        assert_eq!(shell("node.exe cmd.exe pwsh.exe Code.exe bash.exe").unwrap(), "pwsh.exe");
+        assert_eq!(shell("mise.exe nu.exe WindowsTerminal.exe").unwrap(), "nu.exe");
+        assert_eq!(shell("Code.exe explorer.exe"), None);
     }
 
     #[test]

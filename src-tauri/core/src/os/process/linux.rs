@@ -11,6 +11,7 @@ use procfs_core::{FromRead, Uptime};
 
 use super::info::ProcessInfo;
 use crate::model::Process;
+use crate::os::abilities::abilities;
 
 /// The kernel's `USER_HZ`.
 pub const TICKS_PER_SECOND: u64 = 100;
@@ -35,6 +36,7 @@ pub fn entries_beside<'a>(known: impl Iterator<Item = &'a ProcessInfo>) -> Vec<P
 
 fn living(stat: Stat) -> Option<ProcessInfo> {
     let tty = match stat.tty_nr() {
+        _ if !abilities().has_ttys => None,
         (0, _) => None,
         (PSEUDO_TERMINALS, minor) => Some(format!("pts/{minor}")),
         (CONSOLES, minor) => Some(format!("tty{minor}")),
@@ -69,7 +71,8 @@ pub fn arguments(pid: u32) -> Vec<String> {
 }
 
 pub fn environment(pid: u32) -> Vec<String> {
-    strings(pid, "environ")
+    let is_in = |folder| executable(pid).is_some_and(|it| it.starts_with(folder));
+    if abilities().restricted.iter().any(is_in) { Vec::new() } else { strings(pid, "environ") }
 }
 
 fn strings(pid: u32, file: &str) -> Vec<String> {

@@ -26,6 +26,7 @@ pub(crate) use self::info::ProcessInfo;
 pub(crate) use self::name::program_name;
 pub(crate) use self::table::{Table, living};
 use crate::model::Process;
+use crate::os::abilities::abilities;
 
 impl Process {
     pub fn current() -> Option<Process> {
@@ -101,6 +102,14 @@ impl Process {
         system::tty(self.pid).filter(|_| self.is_alive())
     }
 
+    /// `None` if that cannot be found out.
+    pub(crate) fn has_terminal(self) -> Option<bool> {
+        #[cfg(windows)]
+        return super::console::Console::ask(self.pid).map(|console| console.is_some());
+        #[cfg(not(windows))]
+        abilities().has_ttys.then(|| self.tty().is_some())
+    }
+
     /// `None` unless the system tells, which Windows does not.
     #[cfg(target_os = "macos")]
     pub(crate) fn open_files(self) -> Option<Vec<PathBuf>> {
@@ -109,7 +118,8 @@ impl Process {
 
     #[cfg(not(target_os = "macos"))]
     pub(crate) fn open_files(self) -> Option<Vec<PathBuf>> {
-        let links = std::fs::read_dir(format!("/proc/{}/fd", self.pid)).ok()?.flatten();
+        let folder = abilities().lists_open_files.then(|| format!("/proc/{}/fd", self.pid))?;
+        let links = std::fs::read_dir(folder).ok()?.flatten();
         Some(links.filter_map(|link| std::fs::read_link(link.path()).ok()).collect())
     }
 
@@ -130,7 +140,8 @@ impl Process {
         system::executable(self.pid)
     }
 
-    /// The `NAME=value` pairs that it started with; none if it is another user's.
+    /// The `NAME=value` pairs that it started with; none if it is another user's, or one of
+    /// macOS's own programs.
     pub(crate) fn environment(self) -> Vec<String> {
         system::environment(self.pid)
     }
