@@ -22,10 +22,12 @@ class Verdict(IntEnum):
 
 
 def play(name: str, root: Path, record: bool) -> tuple[Verdict, str]:
-    case = CASES[name]
+    usual_name, _, system = name.partition("@")
+    case = CASES[usual_name]
     scene = Scene(case.agent(), root)
     try:
-        case.play(scene)
+        with scene.deskpoke.like(system):
+            case.play(scene)
     except SceneError as error:
         return Verdict.UNPLAYED, str(error)
     finally:

@@ -1,6 +1,7 @@
 """Plays scenes with the real agents, offline, and says whether Deskpoke told the truth.
 
-A case is AGENT/SCENE. One case alone prints its timeline; with more, each goes to a file.
+A case is AGENT/SCENE, and with @macos or @windows after it Deskpoke has that system's limits.
+One case alone prints its timeline; with more, each goes to a file.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 import isolation
 from play import Verdict
 from scenes import CASES
-from selection import DEFAULT, KNOWN_UNTRUE, RECORDED
+from selection import DEFAULT, RECORDED, SYSTEMS, known_cause
 
 HERE = Path(__file__).absolute().parent
 TARGET = HERE.parents[2] / "target"
@@ -28,7 +29,7 @@ SCENE_TIMEOUT = 300
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("cases", nargs="*", help="patterns, such as 'codex/*' or '*/plan'")
+    add("cases", nargs="*", help="patterns, such as 'codex/*' or '*/plan@macos'")
     add("--all", action="store_true", help="play every case, not only the default set")
     add("--list", action="store_true", help="list the cases, and play none")
     add("--record", action="store_true", help="renew the recordings of the cases that are true")
@@ -44,10 +45,16 @@ def matches(name: str, patterns: list[str]) -> bool:
 
 
 def select(patterns: list[str]) -> list[str]:
+    names: list[str] = []
     for pattern in patterns:
-        if not any(fnmatch(name, pattern) for name in CASES):
+        usual, at, system = pattern.partition("@")
+        if at and system not in SYSTEMS:
+            sys.exit(f"error: after the @ in {pattern} comes {' or '.join(SYSTEMS)}.")
+        found = [name + at + system for name in CASES if fnmatch(name, usual)]
+        if not found:
             sys.exit(f"error: no case matches {pattern}. `--all --list` shows them.")
-    return [name for name in CASES if matches(name, patterns)]
+        names += found
+    return list(dict.fromkeys(names))
 
 
 def program_folders(arguments: argparse.Namespace) -> list[Path]:
@@ -72,8 +79,8 @@ class Player:
             # An agent can lose a key on a busy machine. An untrue scene gets no second try.
             verdict, reason = self._play(name)
         result = verdict.name.lower()
-        if verdict is Verdict.UNTRUE and name in KNOWN_UNTRUE:
-            result, reason = "known", KNOWN_UNTRUE[name]
+        if verdict is Verdict.UNTRUE and (cause := known_cause(name)):
+            result, reason = "known", cause
         print(f"{result:9}{name}  {reason[:400]}".rstrip(), flush=True)
         return result
 
@@ -84,7 +91,7 @@ class Player:
             log.open("w") if log else contextlib.nullcontext() as output,
         ):
             command = [sys.executable, "-B", str(HERE / "play.py"), name, root]
-            if self.record and matches(name, RECORDED):
+            if self.record and "@" not in name and matches(name, RECORDED):
                 command.append("--record")
             try:
                 status = isolation.run(command, self.programs, output, SCENE_TIMEOUT)
@@ -99,9 +106,10 @@ class Player:
 def main() -> None:
     arguments = parse_arguments()
     usual = RECORDED if arguments.record else DEFAULT
-    names = select(["*"] if arguments.all else arguments.cases or usual)
+    names = select(["*", *usual] if arguments.all else arguments.cases or usual)
     if arguments.list:
-        print("\n".join(f"{name:44}{CASES[name].play.__doc__}" for name in names))
+        for name in names:
+            print(f"{name:44}{CASES[name.partition('@')[0]].play.__doc__}")
         return
     if obstacle := isolation.obstacle():
         print(f"Skipped the scenes with real agents: {obstacle}.")

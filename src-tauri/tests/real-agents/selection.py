@@ -43,6 +43,12 @@ DEFAULT = [
     "claude-code/teammate-in-pane",
 ]
 
+# The main paths that the limits of macOS and Windows bear on.
+SYSTEMS = ["macos", "windows"]
+DEFAULT += [f"codex/{scene}@{it}" for it in SYSTEMS for scene in ("approved-long", "late-failure")]
+DEFAULT += ["codex/no-setup@macos", "codex/long-command@macos", "codex/worktrees@windows"]
+DEFAULT += ["claude-code/killed-working@windows", "opencode-2/worktrees@windows"]
+
 # A recording has no processes and no MCP calls, so these are cases with one terminal in which the
 # hooks, the files and the title tell all.
 RECORDED = [
@@ -76,3 +82,10 @@ KNOWN_UNTRUE = {
     "codex/plan-dismissed": "No or Esc there gives no hook, no log line and no change of title",
     "gemini/quota": "the dialog comes with no hook, no log line and no change of title",
 }
+# The same, with the limits of another system, which leave no title to read.
+NEED_TITLES = ["codex/clear-compact", "codex/edit", "gemini/edit"]
+
+
+def known_cause(name: str) -> str | None:
+    usual, _, system = name.partition("@")
+    return "only the title tells" if system and usual in NEED_TITLES else KNOWN_UNTRUE.get(usual)

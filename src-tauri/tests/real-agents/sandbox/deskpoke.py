@@ -1,8 +1,11 @@
 """The programs under test, and what they list."""
 
+import contextlib
 import json
 import threading
 import time
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from model import Json
@@ -19,6 +22,15 @@ class Deskpoke:
         self.most_sessions = 0  # That were ever listed at once.
         self._home = home
         self._timeline = timeline
+
+    @contextlib.contextmanager
+    def like(self, system: str) -> Iterator[None]:
+        """Imposes the limits of this system, if one is named, and sees that they were taken."""
+        if system:
+            self._home.write(".deskpoke-like", system)
+        yield
+        if system and f"has the limits of {system}" not in Path(self._status()["log"]).read_text():
+            raise SceneError(f"Deskpoke did not act like {system}, which only a debug build can")
 
     def set_up(self, client: str) -> None:
         result = self._home.run("deskpoke", "setup", client)

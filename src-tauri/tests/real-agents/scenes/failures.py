@@ -13,10 +13,10 @@ from .scene import Scene
 from .steps import HANG, expect_done, finish, kill_agent, reach_approval
 
 
-def _fail_with(s: Scene[Agent], code: int) -> None:
+def _fail_with(s: Scene[Agent], code: int, delay: float = 0) -> None:
     s.start(retries=False)
     s.launch()
-    s.prompt(Reply(http_error=code))
+    s.prompt(Reply(http_error=code, delay=delay))
     s.terminal.see(
         f"(?i)error.*{code}|{code}.*error|high demand|Keep trying|limit|overloaded|API key"
     )
@@ -28,6 +28,12 @@ def _fail_with(s: Scene[Agent], code: int) -> None:
 def http_400(s: Scene[Agent]) -> None:
     """The request is refused as invalid."""
     _fail_with(s, 400)
+
+
+@scene(FullAgent)
+def late_failure(s: Scene[FullAgent]) -> None:
+    """The request is refused after a long silence, when no event has prompted a reading."""
+    _fail_with(s, 400, delay=8)
 
 
 @scene(FullAgent)
