@@ -16,8 +16,9 @@ use crate::model::Process;
 
 pub const TICKS_PER_SECOND: u64 = 1000;
 const PATH_SIZE: usize = libc::MAXPATHLEN as usize;
-/// `libc` lacks this request, and the size of the `proc_fileinfo` that its answer starts with.
+/// `libc` lacks these requests, and the size of the `proc_fileinfo` that their answers start with.
 const PROC_PIDFDVNODEPATHINFO: c_int = 2;
+const PROC_PIDFDSOCKETINFO: c_int = 3;
 const FILE_INFO_SIZE: usize = 24;
 /// It ends in the path.
 const VNODE_SIZE: usize = size_of::<libc::vnode_info_path>();
@@ -86,24 +87,27 @@ pub fn folder(pid: u32) -> Option<PathBuf> {
 }
 
 pub fn open_files(pid: u32) -> Option<Vec<PathBuf>> {
+    let files = descriptors(pid, PROC_PIDFDVNODEPATHINFO, FILE_INFO_SIZE + VNODE_SIZE)?;
+    Some(files.iter().filter_map(|file| path_in(file.last_chunk::<PATH_SIZE>()?)).collect())
+}
+
+pub fn uses_port(pid: u32, port: u16) -> bool {
+    let sockets = descriptors(pid, PROC_PIDFDSOCKETINFO, xnu::SOCKET_SIZE).unwrap_or_default();
+    sockets.iter().any(|socket| xnu::local_tcp_port(socket) == Some(port))
+}
+
+/// The answer to `request` for each open descriptor, which is empty for one of another kind.
+fn descriptors(pid: u32, request: c_int, room: usize) -> Option<Vec<Vec<u8>>> {
     const SIZE: usize = size_of::<libc::proc_fdinfo>();
-    // The call refuses a descriptor that is no file.
-    let path = |entry: &[u8; SIZE]| {
-        let descriptor = c_int::from_le_bytes(*entry.first_chunk()?);
+    let answer = |&[a, b, c, d, ..]: &[u8; SIZE]| {
+        let descriptor = c_int::from_le_bytes([a, b, c, d]);
         // SAFETY: the call writes at most `size` bytes.
-        let file = filled(FILE_INFO_SIZE + VNODE_SIZE, |place, size| unsafe {
-            libc::proc_pidfdinfo(
-                pid.cast_signed(),
-                descriptor,
-                PROC_PIDFDVNODEPATHINFO,
-                place,
-                size,
-            )
-        });
-        path_in(file.last_chunk::<PATH_SIZE>()?)
+        filled(room, |place, size| unsafe {
+            libc::proc_pidfdinfo(pid.cast_signed(), descriptor, request, place, size)
+        })
     };
     let list = info(pid, libc::PROC_PIDLISTFDS, OPEN_FILES_LIMIT * SIZE);
-    (!list.is_empty()).then(|| list.as_chunks().0.iter().filter_map(path).collect())
+    (!list.is_empty()).then(|| list.as_chunks().0.iter().map(answer).collect())
 }
 
 /// The time on the clock that a process's start is given by.
@@ -196,5 +200,7 @@ mod tests {
         assert_eq!(executable(pid), std::env::current_exe().unwrap().canonicalize().ok());
         assert!(environment(pid).contains(&format!("PATH={}", std::env::var("PATH").unwrap())));
         assert!(is_ours(pid));
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        assert!(uses_port(pid, listener.local_addr().unwrap().port()) && !uses_port(pid, 1));
     }
 }

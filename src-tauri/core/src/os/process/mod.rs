@@ -123,7 +123,13 @@ impl Process {
         Some(links.filter_map(|link| std::fs::read_link(link.path()).ok()).collect())
     }
 
-    /// Whether it has a TCP connection from this local port. Only Linux tells.
+    /// Whether it has a TCP connection from this local port. Windows does not tell.
+    #[cfg(target_os = "macos")]
+    pub(crate) fn uses_port(self, port: u16) -> bool {
+        system::uses_port(self.pid, port)
+    }
+
+    #[cfg(not(target_os = "macos"))]
     pub(crate) fn uses_port(self, port: u16) -> bool {
         let (files, port) = (self.open_files().unwrap_or_default(), format!(":{port:04X}"));
         let read = |table| std::fs::read_to_string(format!("/proc/{}/net/{table}", self.pid));

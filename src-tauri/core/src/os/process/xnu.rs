@@ -1,4 +1,4 @@
-//! The records in which the kernel of macOS describes a process. `libc` declares neither.
+//! The records in which the kernel of macOS describes a process. `libc` declares none of them.
 
 /// The size of `kinfo_proc`, and the offsets of its fields, on both kinds of processor.
 pub const RECORD_SIZE: usize = 648;
@@ -11,6 +11,12 @@ const USER: usize = 420;
 const PARENT: usize = 560;
 const TTY: usize = 572;
 
+/// The same for `socket_fdinfo`.
+pub const SOCKET_SIZE: usize = 792;
+const SOCKET_KIND: usize = 256;
+const LOCAL_PORT: usize = 268;
+
+const TCP: u8 = 2;
 const ZOMBIE: u8 = 5;
 const NO_DEVICE: u32 = u32::MAX;
 
@@ -68,6 +74,11 @@ impl Invocation {
     }
 }
 
+pub fn local_tcp_port(socket: &[u8]) -> Option<u16> {
+    let socket = socket.first_chunk::<SOCKET_SIZE>().filter(|it| it[SOCKET_KIND] == TCP)?;
+    Some(u16::from_be_bytes([socket[LOCAL_PORT], socket[LOCAL_PORT + 1]]))
+}
+
 pub fn strings(bytes: &[u8]) -> impl Iterator<Item = String> {
     bytes.split(|byte| *byte == 0).map(|string| String::from_utf8_lossy(string).into_owned())
 }
@@ -89,6 +100,15 @@ mod tests {
         assert_eq!(Record::parse(&bytes), Some(expected));
         bytes[36] = 5;
         assert_eq!(Record::parse(&bytes), None);
+    }
+
+    #[test]
+    fn only_a_tcp_socket_has_a_port_which_is_in_the_networks_byte_order() {
+        let mut socket = [0; SOCKET_SIZE];
+        (socket[268], socket[269]) = (0xc3, 0x50);
+        assert_eq!([local_tcp_port(&socket), local_tcp_port(&[])], [None, None]);
+        socket[256] = 2;
+        assert_eq!(local_tcp_port(&socket), Some(50000));
     }
 
     #[test]
