@@ -12,10 +12,6 @@ use crate::harness::{Desktop, Process, wait_until, wait_until_equal};
 
 const CONFIG: &str = "attention: {short_turn: ''}";
 
-fn states(desktop: &Desktop) -> Vec<Value> {
-    desktop.status()["sessions"].as_array().unwrap().iter().map(|it| it["state"].clone()).collect()
-}
-
 fn append(log: &Path, mut line: Value) {
     line["timestamp"] = line.get("timestamp").cloned().unwrap_or(json!(Timestamp::now()));
     fs::create_dir_all(log.parent().unwrap()).unwrap();
@@ -93,7 +89,7 @@ fn agents_that_ran_before_the_app_are_listed_and_only_what_still_waits_gets_a_ba
     desktop.wait_for_banner("Run: make deploy");
     assert_eq!(desktop.waiting("message"), ["Run: make deploy", "Long ago."]);
     asking.set_status("busy");
-    wait_until_equal(|| states(&desktop), ["working", "done"]);
+    wait_until_equal(|| desktop.states(), ["working", "done"]);
     asking.finish("Deployed.");
     desktop.wait_for_banner("Deployed.");
     assert_eq!(desktop.banners().len(), 2);
@@ -107,18 +103,18 @@ fn a_hook_joins_the_session_that_was_found_and_a_new_session_replaces_the_old() 
     let _app = desktop.start_app();
     let mut agent = Claude::start(&desktop, "before");
     agent.set_status("idle");
-    wait_until_equal(|| states(&desktop), ["idle"]);
+    wait_until_equal(|| desktop.states(), ["idle"]);
 
     agent.session = "after";
     agent.prompt();
     let id = || desktop.status()["sessions"][0]["id"].take();
-    wait_until_equal(|| (id(), states(&desktop)), (json!("2"), vec![json!("working")]));
+    wait_until_equal(|| (id(), desktop.states()), (json!("2"), vec!["working".into()]));
     agent.finish("Built.");
     desktop.report(&stops("after", "Built."));
     desktop.wait_for_banner("Built.");
     assert_eq!(
-        (id(), states(&desktop), desktop.banners().len()),
-        (json!("2"), vec![json!("done")], 1)
+        (id(), desktop.states(), desktop.banners().len()),
+        (json!("2"), vec!["done".into()], 1)
     );
 }
 
@@ -128,11 +124,11 @@ fn the_setting_turns_it_off_and_on() {
     let agent = Claude::start(&desktop, "a");
     agent.prompt();
     let _app = desktop.start_app();
-    wait_until_equal(|| states(&desktop), ["working"]);
+    wait_until_equal(|| desktop.states(), ["working"]);
     desktop.write_config("attention: {discover: false}");
-    wait_until("the row to go", || states(&desktop).is_empty());
+    wait_until("the row to go", || desktop.states().is_empty());
     desktop.write_config("# The defaults");
-    wait_until_equal(|| states(&desktop), ["working"]);
+    wait_until_equal(|| desktop.states(), ["working"]);
 }
 
 /// A Codex with no daemon, in a terminal, that holds this log open.
@@ -164,7 +160,7 @@ fn a_resumed_codex_inherits_no_request_and_its_limit_is_told_with_the_reset() {
     wait_until("its row", || {
         // As each start of Codex does.
         drop(tempfile::tempdir_in(desktop.path().join(".codex")));
-        states(&desktop) == ["idle"]
+        desktop.states() == ["idle"]
     });
 
     let reset = Timestamp::from_second(Timestamp::now().as_second() + 7200).unwrap();
@@ -181,5 +177,5 @@ fn a_resumed_codex_inherits_no_request_and_its_limit_is_told_with_the_reset() {
     );
 
     drop(codex);
-    wait_until("the row to go", || states(&desktop).is_empty());
+    wait_until("the row to go", || desktop.states().is_empty());
 }

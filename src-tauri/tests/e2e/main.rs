@@ -23,6 +23,8 @@ mod hookless;
 #[cfg(target_os = "linux")]
 mod hooks;
 #[cfg(target_os = "linux")]
+mod other_systems;
+#[cfg(target_os = "linux")]
 mod own_state;
 #[cfg(target_os = "linux")]
 mod poke;

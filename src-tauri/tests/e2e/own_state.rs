@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::events::{asks, event, ran, stops};
+use crate::harness::events::{asks, event, ran, stops, with_log};
 use crate::harness::{BRIDGE, Desktop, Process, assert_contains, run_with_input, wait_until_equal};
 
 fn start() -> (Desktop, Process) {
@@ -14,15 +14,6 @@ fn start() -> (Desktop, Process) {
     desktop.write_config("attention: {short_turn: ''}");
     let app = desktop.start_app();
     (desktop, app)
-}
-
-fn states(desktop: &Desktop) -> Vec<Value> {
-    desktop.status()["sessions"].as_array().unwrap().iter().map(|it| it["state"].clone()).collect()
-}
-
-fn with_log(mut event: Value, log: &Path) -> Value {
-    event["transcript_path"] = json!(log);
-    event
 }
 
 fn append(log: &Path, line: Value) {
@@ -61,13 +52,13 @@ fn claude_codes_status_file_tells_of_an_answer_and_of_the_real_end() {
     app.kill();
     let _app = desktop.start_app();
     set_status(&desktop, "busy");
-    wait_until_equal(|| states(&desktop), ["working"]);
+    wait_until_equal(|| desktop.states(), ["working"]);
     wait_until_equal(|| desktop.displayed(), 0);
 
     desktop.report(&stops("s", "Deployed."));
     set_status(&desktop, "idle");
     desktop.wait_for_banner("Deployed.");
-    assert_eq!(states(&desktop), ["done"]);
+    assert_eq!(desktop.states(), ["done"]);
 }
 
 #[test]
@@ -89,7 +80,7 @@ fn a_log_tells_of_an_escape_and_of_a_failure_that_no_hook_reports() {
         desktop.report_as(agent, &with_log(asks("s", "make deploy"), &log));
         desktop.wait_for_banner("Run: make deploy");
         append(&log, line);
-        wait_until_equal(|| states(&desktop), [state]);
+        wait_until_equal(|| desktop.states(), [state]);
         if state == "failed" {
             assert_eq!(desktop.waiting("message"), ["No such model"]);
         }
@@ -106,8 +97,8 @@ fn codex_asks_nobody_while_its_log_says_that_a_model_reviews() {
     }
     desktop.wait_for_banner("Run: make user");
     assert_eq!(
-        (desktop.banners().len(), states(&desktop)),
-        (1, vec![json!("approval"), json!("working")])
+        (desktop.banners().len(), desktop.states()),
+        (1, vec!["approval".into(), "working".into()])
     );
 }
 
@@ -158,7 +149,7 @@ fn a_request_goes_once_its_command_runs() {
     desktop.report_as("gemini", &with_log(asks("s", "sleep 86399"), &log));
     desktop.wait_for_banner("Run: sleep 86399");
     let _command = desktop.spawn(desktop.command("sleep").arg("86399"));
-    wait_until_equal(|| states(&desktop), ["working"]);
+    wait_until_equal(|| desktop.states(), ["working"]);
 }
 
 #[test]
@@ -194,7 +185,7 @@ fn the_thread_in_which_codex_names_a_conversation_is_no_session() {
     notify("Generate a concise, single-line task title.\n\nUser prompt:\ngo", r#"{"title":"Go"}"#);
     notify("go", "Gone.");
     assert_contains(&desktop.wait_for_banner("Gone.").title, "Codex");
-    assert_eq!((desktop.banners().len(), states(&desktop).len()), (1, 1));
+    assert_eq!((desktop.banners().len(), desktop.states().len()), (1, 1));
 }
 
 #[test]

@@ -15,10 +15,6 @@ fn press_a_key(desktop: &Desktop) {
     run(xdotool(desktop).args(["key", "shift"])).ok();
 }
 
-fn states(desktop: &Desktop) -> Vec<Value> {
-    desktop.status()["sessions"].as_array().unwrap().iter().map(|it| it["state"].clone()).collect()
-}
-
 #[test]
 fn a_short_turn_in_another_window_is_told_and_goes_when_the_person_looks() {
     let desktop = desktop();
@@ -31,13 +27,13 @@ fn a_short_turn_in_another_window_is_told_and_goes_when_the_person_looks() {
     send(&desktop, "agent", stops("s", "Built."));
     desktop.wait_for_banner("Built.");
     press_a_key(&desktop);
-    assert_eq!(states(&desktop), ["done"]);
+    assert_eq!(desktop.states(), ["done"]);
 
     drop(other);
     wait_until_equal(|| front(&desktop), "agent");
     wait_until("the turn to count as seen", || {
         press_a_key(&desktop);
-        states(&desktop) == ["idle"]
+        desktop.states() == ["idle"]
     });
     wait_until_equal(|| desktop.displayed(), 0);
 }

@@ -1,5 +1,7 @@
 //! Hook events in Claude Code's shape, and the waiting list that they lead to.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::{Home, names_in, wait_until, wait_until_equal};
@@ -27,6 +29,11 @@ pub fn ran(session: &str, command: &str) -> Value {
 pub fn stops(session: &str, last_words: &str) -> Value {
     let mut event = event(session, "Stop");
     event["last_assistant_message"] = json!(last_words);
+    event
+}
+
+pub fn with_log(mut event: Value, log: &Path) -> Value {
+    event["transcript_path"] = json!(log);
     event
 }
 
@@ -71,8 +78,19 @@ impl Home {
     /// One field of each waiting row, in the list's order.
     #[track_caller]
     pub fn waiting(&self, field: &str) -> Vec<String> {
+        self.column("waiting", field)
+    }
+
+    /// The state of each session, whether it waits or not.
+    #[track_caller]
+    pub fn states(&self) -> Vec<String> {
+        self.column("sessions", "state")
+    }
+
+    #[track_caller]
+    fn column(&self, list: &str, field: &str) -> Vec<String> {
         let status = self.status();
-        let rows = status["waiting"].as_array().unwrap();
+        let rows = status[list].as_array().unwrap();
         rows.iter().map(|row| row[field].as_str().unwrap_or_default().to_owned()).collect()
     }
 }

@@ -59,7 +59,12 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.kill();
+        if self.is_running() {
+            kill(&mut self.child);
+            #[cfg(target_os = "linux")]
+            super::linux::signals::kill_session(&self.child);
+            self.child.wait().unwrap();
+        }
     }
 }
 

@@ -44,6 +44,21 @@ pub fn kill(child: &mut Child) {
     process::kill_process_group(Pid::from_child(child), Signal::KILL).unwrap();
 }
 
+/// Kills what a child has put in other process groups, as Waybar does with its commands. The child
+/// must not have been waited for, so that its id is still that of its session.
+pub fn kill_session(child: &Child) {
+    let member = |folder: fs::DirEntry| {
+        let stat = fs::read_to_string(folder.path().join("stat")).ok()?;
+        // After the name come the state, the parent, the group and the session.
+        let session = stat.rsplit_once(") ")?.1.split(' ').nth(3)?;
+        let pid = Pid::from_raw(folder.file_name().to_str()?.parse().ok()?);
+        pid.filter(|_| session.parse() == Ok(child.id()))
+    };
+    for pid in fs::read_dir("/proc").unwrap().flatten().filter_map(member) {
+        let _ = process::kill_process(pid, Signal::KILL);
+    }
+}
+
 impl Process {
     /// Makes the process hang, until [`Process::resume`].
     pub fn pause(&self) {
