@@ -21,6 +21,11 @@ export const preview = (sample, changes) => invoke("preview", { sample, changes 
 export const agents = () => invoke("agents");
 /** @type {(name: string, connected: boolean) => Promise<string[]>} */
 export const setConnected = (name, connected) => invoke("set_connected", { name, connected });
+/** @type {() => Promise<T.Editor[]>} */
+export const editors = () => invoke("editors");
+/** @type {(label: string, installed: boolean) => Promise<void>} */
+export const setEditorExtension = (label, installed) =>
+  invoke("set_editor_extension", { label, installed });
 
 /** @type {() => Promise<T.LinkStatus[]>} */
 export const hosts = () => invoke("hosts");

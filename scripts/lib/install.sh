@@ -107,6 +107,26 @@ install_zellij() {
   fi
 }
 
+# With the browser that shows it, and what types in that. Call install_node first.
+install_code_server() {
+  local version=4.114.0 prefix=$tools/code-server
+  install_packages chromium xdotool
+  PATH=$PATH:$prefix/launcher/bin
+  has code-server && return
+  say "Installing code-server $version into $prefix"
+  if ! has micromamba; then
+    npm install --global --prefix "$prefix/launcher" code-server@$version >&2
+    return
+  fi
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+    --channel conda-forge code-server=$version >&2
+  # The package's own launcher keeps extensions outside the home folder, and splits its arguments.
+  mkdir -p "$prefix/launcher/bin"
+  printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$prefix/bin/node" \
+    "$prefix/share/code-server/out/node/entry.js" >"$prefix/launcher/bin/code-server"
+  chmod +x "$prefix/launcher/bin/code-server"
+}
+
 # install_npm_packages FOLDER
 install_npm_packages() {
   local installed=$1/node_modules/.installed-lock.json

@@ -2,6 +2,7 @@
 /** @import { Remark } from "../controls/row.js" */
 import * as api from "../api.js";
 import { button, testButton } from "../controls/buttons.js";
+import { editorExtension } from "../controls/editor_extension.js";
 import { WHAT_CONNECTING_ADDS } from "../controls/first_run.js";
 import { hosts } from "../controls/hosts.js";
 import { empty, notice } from "../controls/notice.js";
@@ -34,15 +35,18 @@ export function agents() {
   };
   const update = newest(api.agents, draw, failure.say);
   const links = hosts();
+  const editors = editorExtension(failure.say);
 
   const content = [
     tryIt(),
     failure.element,
     section("On this computer", list, absent),
+    editors.element,
     section("Hosts", links.element),
     section("Any other client", otherClient(snippet)),
   ];
-  return { title: "Agents", icon: "agents", content, update: () => Promise.all([update(), links.update()]) };
+  const updateAll = () => Promise.all([update(), editors.update(), links.update()]);
+  return { title: "Agents", icon: "agents", content, update: updateAll };
 }
 
 function tryIt() {

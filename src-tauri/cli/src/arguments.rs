@@ -223,6 +223,9 @@ pub struct Setup {
     /// Take Deskpoke's entries out again
     #[arg(long)]
     pub remove: bool,
+    /// Set up only the extension that selects terminals in VS Code and its forks
+    #[arg(long, conflicts_with_all = ["agents", "gnome_extension"])]
+    pub editor_extension: bool,
     /// Set up only the Shell extension that raises windows on GNOME under Wayland
     #[arg(long, conflicts_with = "agents")]
     pub gnome_extension: bool,

@@ -15,7 +15,7 @@ use deskpoke_core::util::flags;
 use deskpoke_core::util::logging::Stderr;
 
 use self::arguments::{Arguments, Command, Notes};
-use self::commands::{control, doctor, setup, status, tools};
+use self::commands::{control, doctor, editor_extension, setup, status, tools};
 use self::context::Context;
 use self::output::print;
 
@@ -82,12 +82,17 @@ async fn run(command: Command, mut context: Context) -> ExitCode {
         Command::Setup(setup) => {
             let mut tools = context.config.load().config.offered_tools();
             tools.retain(|tool| !context.is_linked() || tool.is_alert() || tool.is_for_project());
-            let dry_run = context.config.flags().dry_run;
-            let code = setup::run(&setup, dry_run, &tools);
+            let applies = !setup.print && !context.config.flags().dry_run;
+            if setup.editor_extension {
+                return editor_extension::run(&setup, applies).await;
+            }
+            let mut code = setup::run(&setup, applies, &tools);
+            if code == ExitCode::SUCCESS && setup.agents.is_empty() {
+                code = editor_extension::run(&setup, applies).await;
+            }
             #[cfg(target_os = "linux")]
             if code == ExitCode::SUCCESS {
-                return commands::gnome_extension::follow_up(&setup, !setup.print && !dry_run)
-                    .await;
+                return commands::gnome_extension::follow_up(&setup, applies).await;
             }
             return code;
         }

@@ -47,14 +47,16 @@ impl CallerInfo {
             }
             id => format!("{} {id}", event.client),
         };
-        let location = Location { hints: TerminalHints::here(), ancestry };
+        let mut location = Location { hints: TerminalHints::here(), ancestry };
+        location.hints.conversation = (!event.session.is_empty()).then(|| session.clone());
         Self { kind: Kind::Hook, session, origin, location, process, hook_session: None }
     }
 
     /// What a hook of that session would say, for an agent that was found running.
     pub fn found(client: &str, session: &str, folder: &Path, agent: Process) -> Self {
         let (session, origin) = (format!("{client} {session}"), Origin::of(client, folder));
-        let (location, process) = (Location::of(agent), Some(agent));
+        let (mut location, process) = (Location::of(agent), Some(agent));
+        location.hints.conversation = Some(session.clone());
         Self { kind: Kind::Hook, session, origin, location, process, hook_session: None }
     }
 

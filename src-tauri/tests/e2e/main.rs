@@ -47,6 +47,8 @@ mod coming_back;
 #[cfg(target_os = "linux")]
 mod doctor;
 #[cfg(target_os = "linux")]
+mod editor_extension;
+#[cfg(target_os = "linux")]
 mod going_back;
 #[cfg(target_os = "linux")]
 mod keep_awake;

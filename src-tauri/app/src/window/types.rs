@@ -10,7 +10,7 @@ use deskpoke_core::model::Level;
 use deskpoke_core::remote::LinkStatus;
 use ts_rs::{TS, TypeVisitor};
 
-use super::commands::{activity, agents, preview, sessions, settings, system};
+use super::commands::{activity, agents, editors, preview, sessions, settings, system};
 
 const UPDATE: &str = "UPDATE_TYPES=1 cargo test --workspace --lib window::types";
 
@@ -30,6 +30,7 @@ fn generated() -> String {
     let mut all = Declarations::default();
     all.visit::<activity::TestResult>();
     all.visit::<agents::Agents>();
+    all.visit::<editors::Editor>();
     all.visit::<preview::Preview>();
     all.visit::<preview::Sample>();
     all.visit::<sessions::SessionGroup>();

@@ -2,6 +2,7 @@
 
 pub mod control;
 pub mod doctor;
+pub mod editor_extension;
 #[cfg(target_os = "linux")]
 pub mod gnome_extension;
 pub mod monitor;

@@ -10,7 +10,7 @@ use crate::arguments::Setup;
 use crate::output::{self, print};
 
 /// `tools` are those that agents get.
-pub fn run(args: &Setup, dry_run: bool, tools: &[ToolName]) -> ExitCode {
+pub fn run(args: &Setup, applies: bool, tools: &[ToolName]) -> ExitCode {
     let env = match Environment::current() {
         Ok(env) => env,
         Err(error) => return print(Err(error.to_string())),
@@ -23,9 +23,9 @@ pub fn run(args: &Setup, dry_run: bool, tools: &[ToolName]) -> ExitCode {
         return print(Ok(no_agent(&env)));
     }
 
-    let applies = !args.print && !dry_run;
     if applies {
-        if !is_wanted(&plans) {
+        let changes = plans.iter().flat_map(|plan| &plan.changes);
+        if !is_wanted(&Vec::from_iter(changes.map(|change| change.summary(false)))) {
             return print(Err("Nothing was changed.".into()));
         }
         plans = plans.into_iter().map(Plan::apply).collect();
@@ -52,14 +52,11 @@ impl Setup {
 }
 
 /// Asks, if there is something to change and a person to ask.
-fn is_wanted(plans: &[Plan]) -> bool {
-    let changes: Vec<_> = plans.iter().flat_map(|plan| &plan.changes).collect();
+pub fn is_wanted(changes: &[String]) -> bool {
     if changes.is_empty() || !output::can_ask() {
         return true;
     }
-    for change in changes {
-        eprintln!("{}", change.summary(false));
-    }
+    eprintln!("{}", changes.join("\n"));
     output::confirm()
 }
 

@@ -8,6 +8,7 @@ use super::desktop::{self, Desktop, WindowHint};
 use super::outcome::{FocusError, Jump, Reached, Result};
 use super::target::FocusTarget;
 use super::terminal::{Host, Pane};
+use super::{codex_app, editor};
 use crate::model::Location;
 
 /// Also ends the loop of a multiplexer that is attached to itself.
@@ -25,7 +26,7 @@ pub async fn go_to(at: &Location, activation_token: Option<String>) -> Result<Ju
 }
 
 /// Gives a jump its time limit, which leaves out the wait for macOS's question about a permission.
-async fn in_time<F: Future<Output = Result<Jump>>>(jump: impl Fn() -> F) -> Result<Jump> {
+pub(super) async fn in_time<F: Future<Output = Result<Jump>>>(jump: impl Fn() -> F) -> Result<Jump> {
     let limited = || async { timeout(TIMEOUT, jump()).await.unwrap_or(Err(FocusError::NoAnswer)) };
     #[cfg(target_os = "macos")]
     let limited = || super::automation::with_permission(limited);
@@ -33,8 +34,18 @@ async fn in_time<F: Future<Output = Result<Jump>>>(jump: impl Fn() -> F) -> Resu
 }
 
 async fn reach(desktop: &dyn Desktop, target: &FocusTarget, depth: u8) -> Result<Jump> {
-    let Some(host) = Host::showing(target, desktop).await? else {
-        return desktop.raise(target, &WindowHint::default()).await;
+    let host = Host::showing(target, desktop).await?;
+    let inside = host.as_ref().map_or(&target.processes, |host| &host.inside);
+    if !host.as_ref().is_some_and(|host| host.is_direct)
+        && let Some(jump) = editor::reach(desktop, target, inside).await
+    {
+        return jump;
+    }
+    let Some(host) = host else {
+        if let Some(jump) = codex_app::reach(desktop, target).await {
+            return jump;
+        }
+        return Ok(editor::explain(desktop.raise(target, &WindowHint::default()).await?, target));
     };
     let jump = match host.terminal.info().attach {
         None => reach_tab(desktop, target, &host).await?,

@@ -5,11 +5,15 @@ mod automation;
 #[cfg(target_os = "linux")]
 mod bus;
 mod call;
+mod codex_app;
 mod desktop;
+pub mod editor;
 #[cfg(target_os = "linux")]
 pub mod gnome_extension;
 mod hints;
+mod json_line;
 mod jump;
+mod link;
 pub mod login;
 mod outcome;
 mod query;

@@ -41,6 +41,12 @@ impl FocusTarget {
         Ok(Self { processes, hints, folders, activation_token: None })
     }
 
+    /// The id that `agent` gives this conversation, if it is that agent's and fit for a link.
+    pub fn conversation_of(&self, agent: &str) -> Option<&str> {
+        let (its_agent, id) = self.hints.conversation.as_ref()?.split_once(' ')?;
+        (its_agent == agent && super::link::is_id(id)).then_some(id)
+    }
+
     /// The tty of the nearest process that has one.
     pub fn tty(&self) -> Option<&str> {
         self.processes.iter().find_map(|entry| entry.tty.as_deref())

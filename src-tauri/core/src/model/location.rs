@@ -55,6 +55,9 @@ pub struct TerminalHints {
     /// The name of the working directory, which an editor shows in its window's title.
     #[serde(deserialize_with = "read_bounded")]
     pub folder: Option<String>,
+    /// The agent's id, a space, and its own id for the session, by which its app may have a link.
+    #[serde(deserialize_with = "read_bounded", skip_serializing_if = "Option::is_none")]
+    pub conversation: Option<String>,
     /// The variables that terminals declare, so that a new terminal needs no new field.
     #[serde(deserialize_with = "read_variables", skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, String>,

@@ -1,6 +1,7 @@
 //! Adds Deskpoke to an agent's settings and takes it out again. `agents` says what belongs there.
 
 mod document;
+pub mod editors;
 mod entry;
 mod fault;
 mod file;
@@ -20,6 +21,7 @@ mod tests;
 mod toml;
 mod trust;
 mod undo;
+mod vsix;
 mod yaml;
 
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! An editor's windows. No editor is packaged, so a stand-in has the titles of VS Code and JetBrains.
+//! An editor's windows, with no extension. A stand-in has the titles of VS Code and JetBrains.
 
 use super::agent::{
     agent, desktop, front, go_to, open_xterm, request_approval, wait_for_agents, xdotool,

@@ -2,7 +2,9 @@
 
 pub mod agent;
 mod basics;
+mod code_server;
 mod editors;
+mod stand_ins;
 mod terminals;
 mod titles;
 mod watching;

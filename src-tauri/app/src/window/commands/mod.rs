@@ -4,6 +4,7 @@
 
 pub mod activity;
 pub mod agents;
+pub mod editors;
 pub mod hosts;
 pub mod preview;
 pub mod sessions;
@@ -21,6 +22,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         activity::send_test,
         agents::agents,
         agents::set_connected,
+        editors::editors,
+        editors::set_editor_extension,
         hosts::add_host,
         hosts::hosts,
         hosts::remove_host,

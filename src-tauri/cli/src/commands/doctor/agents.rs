@@ -32,15 +32,16 @@ fn installed(paths: &Paths) -> Vec<Check> {
     };
     let agents = AGENTS.iter().filter(|agent| agent.is_installed(&env));
     // Side by side, since some are asked for their version.
-    let checks: Vec<_> = thread::scope(|scope| {
+    let mut checks: Vec<_> = thread::scope(|scope| {
         let threads: Vec<_> =
             agents.map(|agent| scope.spawn(|| with_advice(agent, &env, paths))).collect();
         threads.into_iter().flat_map(|thread| thread.join()).collect()
     });
     if checks.is_empty() {
         let fix = "Run `deskpoke setup`, which shows the entry for any other client.";
-        return vec![Check::warning(CLIENTS_CHECK, "none that Deskpoke knows is installed", fix)];
+        checks.push(Check::warning(CLIENTS_CHECK, "none that Deskpoke knows is installed", fix));
     }
+    checks.extend(super::editors::checks(&env));
     checks
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 mod app;
 mod config;
+mod editors;
 mod report;
 
 use std::process::ExitCode;

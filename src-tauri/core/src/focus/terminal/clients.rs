@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::interface::Host;
-use crate::focus::call::blocking;
+use crate::focus::call::{blocking, run};
 use crate::focus::outcome::{FocusError, Result};
 use crate::model::Process;
 
@@ -15,6 +15,13 @@ pub enum Link {
     Socket(Vec<PathBuf>),
     /// The system does not tell.
     Unknown,
+}
+
+impl Link {
+    pub async fn to_socket(socket: &str) -> Self {
+        let listing = run("ss", &["--unix", "--no-header", "--numeric"]).await;
+        listing.map_or(Self::Unknown, |listing| Self::Socket(peers_of(socket, &listing)))
+    }
 }
 
 /// Clients have the server's name, and a tty, which no server has.
@@ -46,4 +53,18 @@ pub fn require_one(clients: &[u32]) -> Result<()> {
         [] => Err(FocusError::NoWindow),
         _ => Err(FocusError::ManyClients),
     }
+}
+
+/// The other ends of the connections to `socket`. A row of `ss` ends in `PATH INODE * PEER`.
+fn peers_of(socket: &str, listing: &str) -> Vec<PathBuf> {
+    let path = format!(" {socket} ");
+    let peers =
+        listing.lines().filter_map(|row| row.split_once(&path)?.1.split_whitespace().nth(2));
+    peers.map(|inode| format!("socket:[{inode}]").into()).collect()
+}
+
+#[test]
+fn only_the_connections_to_this_session_count() {
+    let listing = "u_str ESTAB 0 0 /run/z/a b 11 * 12  \nu_str ESTAB 0 0 /run/z/a bc 13 * 14\n";
+    assert_eq!(peers_of("/run/z/a b", listing), [PathBuf::from("socket:[12]")]);
 }

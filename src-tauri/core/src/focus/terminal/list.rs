@@ -9,10 +9,14 @@ use crate::model::bounded_hint;
 use crate::os::process::{ProcessInfo, program_name};
 
 static TERMINALS: &[&dyn Terminal] = &[
+    #[cfg(unix)]
+    &super::cmux::Cmux,
     #[cfg(target_os = "linux")]
     &super::ghostty::Ghostty,
     #[cfg(target_os = "linux")]
     &super::gnome_terminal::GnomeTerminal,
+    #[cfg(unix)]
+    &super::herdr::Herdr,
     #[cfg(unix)]
     &super::kitty::Kitty,
     #[cfg(target_os = "linux")]

@@ -1,12 +1,16 @@
 //! Terminals and multiplexers. To add one, write its file and name it in `list.rs`.
 
 mod clients;
+#[cfg(unix)]
+mod cmux;
 #[cfg(target_os = "linux")]
 mod ghostty;
 #[cfg(target_os = "linux")]
 mod gnome_terminal;
 #[cfg(target_os = "linux")]
 mod gtk_action;
+#[cfg(unix)]
+mod herdr;
 mod interface;
 #[cfg(unix)]
 mod kitty;

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 
 use super::interface::{Host, Pane, Terminal, TerminalInfo};
-use crate::focus::call::run;
 use crate::focus::desktop::WindowHint;
+use crate::focus::link;
 use crate::focus::outcome::{FocusError, Result};
 
 const PREFIXES: [&str; 2] = ["warp://session/", "warppreview://session/"];
@@ -31,23 +31,16 @@ impl Terminal for Warp {
 }
 
 impl Url {
-    /// Warp's other URLs can run commands.
     fn new(value: &str) -> Option<Self> {
         let id = PREFIXES.iter().find_map(|prefix| value.strip_prefix(prefix))?;
-        let is_id = !id.is_empty() && id.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
-        is_id.then(|| Self(value.to_owned()))
+        link::is_id(id).then(|| Self(value.to_owned()))
     }
 }
 
 #[async_trait]
 impl Pane for Url {
     async fn select(&self, _client: Option<u32>) -> Result<()> {
-        match std::env::consts::OS {
-            "macos" => run("/usr/bin/open", &[&self.0]).await,
-            "windows" => run("rundll32", &["url.dll,FileProtocolHandler", &self.0]).await,
-            _ => run("xdg-open", &[&self.0]).await,
-        }
-        .map(drop)
+        link::open(&self.0).await
     }
 
     fn window(&self) -> WindowHint {

@@ -7,7 +7,7 @@ use tokio::process::Command;
 
 use super::clients::{Link, attached_to, require_one};
 use super::interface::{Host, Pane, Terminal, TerminalInfo};
-use crate::focus::call::{blocking, output, run};
+use crate::focus::call::{blocking, output};
 use crate::focus::outcome::{FocusError, Result};
 
 pub struct Zellij;
@@ -33,10 +33,7 @@ impl Terminal for Zellij {
         let mut arguments = blocking(move || server.arguments()).await?.into_iter();
         let socket = arguments.find(|it| it == "--server").and_then(|_| arguments.next());
         let socket = socket.ok_or(FocusError::NoPane)?;
-        let link = match run("ss", &["--unix", "--no-header", "--numeric"]).await {
-            Ok(listing) => Link::Socket(peers_of(&socket, &listing)),
-            Err(_) => Link::Unknown,
-        };
+        let link = Link::to_socket(&socket).await;
         Ok(Box::new(ZellijPane {
             program: host.program.clone(),
             socket: socket.into(),
@@ -95,18 +92,4 @@ impl ZellijPane {
         let pane = table.lines().nth(1).and_then(|row| row.split_whitespace().nth(1));
         Ok(pane.ok_or(FocusError::NoPane)?.to_owned())
     }
-}
-
-/// The other ends of the connections to `socket`. A row of `ss` ends in `PATH INODE * PEER`.
-fn peers_of(socket: &str, listing: &str) -> Vec<PathBuf> {
-    let path = format!(" {socket} ");
-    let peers =
-        listing.lines().filter_map(|row| row.split_once(&path)?.1.split_whitespace().nth(2));
-    peers.map(|inode| format!("socket:[{inode}]").into()).collect()
-}
-
-#[test]
-fn only_the_connections_to_this_session_count() {
-    let listing = "u_str ESTAB 0 0 /run/z/a b 11 * 12  \nu_str ESTAB 0 0 /run/z/a bc 13 * 14\n";
-    assert_eq!(peers_of("/run/z/a b", listing), [PathBuf::from("socket:[12]")]);
 }
