@@ -64,7 +64,8 @@ def program_folders(arguments: argparse.Namespace) -> list[Path]:
         sys.exit("error: Node.js or the agents are missing. scripts/real-agents installs them.")
     if not (arguments.bin / "deskpoke-tray").exists():
         sys.exit(f"error: {arguments.bin} lacks Deskpoke's programs. Run `cargo build`.")
-    return [arguments.bin.absolute(), agents.absolute(), Path(node).parent]
+    others = [Path(program).parent for program in (node, shutil.which("code-server")) if program]
+    return [arguments.bin.absolute(), agents.absolute(), *others]
 
 
 @dataclass

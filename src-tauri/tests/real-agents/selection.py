@@ -12,6 +12,7 @@ DEFAULT = [
     "*/other-hook-continues",
     "*/approved-long-outside-tmux",
     "*/two-subagents",
+    "claude-code/editor-terminal",
     "claude-code/woken",
     "claude-code/killed-working",
     "codex/clear-compact",

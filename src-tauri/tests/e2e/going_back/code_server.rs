@@ -116,8 +116,7 @@ fn slow_keys_reach_the_agents_own_terminal_among_an_editors_windows_tabs_splits_
     editor.start_agent(SPLIT_TERMINAL, "c");
     editor.open_window("blog");
     editor.start_agent(NEW_TERMINAL, "d");
-    let socket = tmux.run(&["display", "-p", "#{socket_path}"]);
-    editor.open_terminal(NEW_TERMINAL, &format!("tmux -S '{}' attach", socket.trim()));
+    editor.open_terminal(NEW_TERMINAL, &format!("tmux -S '{}' attach", tmux.socket));
     tmux.wait_for_client();
     let _other = open_xterm(&desktop, "other", &["cat"]);
 

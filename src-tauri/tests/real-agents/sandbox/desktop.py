@@ -40,16 +40,27 @@ class Desktop:
         bus.send_and_get_reply(Monitoring().BecomeMonitor(["member=Notify"]))
         threading.Thread(target=self._collect_banners, args=[bus], daemon=True).start()
 
+    def start_window_manager(self) -> None:
+        def is_running() -> bool:
+            return "0x" in self._root_property("_NET_SUPPORTING_WM_CHECK")
+
+        if not is_running():
+            self._home.spawn("xfwm4", "--compositor=off")
+            wait_for("xfwm4", is_running)
+
     def open_window(self, *command: str | Path) -> None:
         """Runs the command in an xterm, under a window manager."""
 
-        def root_property(name: str) -> str:
-            return self._home.run("xprop", "-root", name).stdout
+        def count() -> int:
+            return self._root_property("_NET_CLIENT_LIST").count("0x")
 
-        self._home.spawn("xfwm4", "--compositor=off")
-        wait_for("xfwm4", lambda: "0x" in root_property("_NET_SUPPORTING_WM_CHECK"))
+        self.start_window_manager()
+        before = count()
         self._home.spawn("xterm", "-e", *command)
-        wait_for("xterm", lambda: "0x" in root_property("_NET_CLIENT_LIST"))
+        wait_for("xterm", lambda: count() > before)
+
+    def _root_property(self, name: str) -> str:
+        return self._home.run("xprop", "-root", name).stdout
 
     def _collect_banners(self, bus: DBusConnection) -> None:
         while True:

@@ -1,6 +1,7 @@
 """The scenes. Each does what a user would, and demands what the agent's screen makes true."""
 
 from . import (
+    editors,
     failures,
     limits,
     no_setup,
@@ -16,6 +17,7 @@ from .registry import CASES
 
 __all__ = [
     "CASES",
+    "editors",
     "failures",
     "limits",
     "no_setup",
