@@ -58,6 +58,10 @@ export type Config = { notification: Notification, attention: Attention, notes: 
  */
 tools: { [key in ToolName]?: boolean | null }, };
 
+export type Editor = { label: string, extension: ExtensionState, };
+
+export type ExtensionState = "missing" | "outdated" | "installed";
+
 export type Fault = { line: number | null, message: string, };
 
 export type Findings = { fault: Fault | null, warnings: Array<Fault>, };

@@ -49,7 +49,7 @@ function editorRow({ label, extension }, outcome, update) {
   const badge = {
     installed: h("span", { class: "badge success" }, "Installed"),
     outdated: h("span", { class: "badge warning" }, "Outdated"),
-    missing: false,
+    missing: null,
   }[extension];
   return h(
     "div",
