@@ -15,6 +15,7 @@ const path = require("node:path");
  * @property {string} [hostname] The text of the remote /etc/hostname.
  * @property {boolean} [can_raise]
  * @property {boolean} [ignores_show]
+ * @property {boolean} [claims_focus] Whether it has the focus or not.
  * @property {"tab" | "sidebar"} [claude] Where Claude Code's panel is.
  */
 
@@ -94,7 +95,7 @@ const vscode = strict({
     },
     get state() {
       const holder = fs.existsSync(focusFile) && fs.readFileSync(focusFile, "utf8");
-      return strict({ focused: holder === `${process.pid}` });
+      return strict({ focused: options.claims_focus || holder === `${process.pid}` });
     },
   }),
   workspace: strict({

@@ -26,7 +26,9 @@ pub async fn go_to(at: &Location, activation_token: Option<String>) -> Result<Ju
 }
 
 /// Gives a jump its time limit, which leaves out the wait for macOS's question about a permission.
-pub(super) async fn in_time<F: Future<Output = Result<Jump>>>(jump: impl Fn() -> F) -> Result<Jump> {
+pub(super) async fn in_time<F: Future<Output = Result<Jump>>>(
+    jump: impl Fn() -> F,
+) -> Result<Jump> {
     let limited = || async { timeout(TIMEOUT, jump()).await.unwrap_or(Err(FocusError::NoAnswer)) };
     #[cfg(target_os = "macos")]
     let limited = || super::automation::with_permission(limited);

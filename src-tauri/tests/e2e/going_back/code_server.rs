@@ -123,10 +123,10 @@ fn slow_keys_reach_the_agents_own_terminal_among_an_editors_windows_tabs_splits_
     assert_each_is_reached(&desktop, &["a", "e", "b", "d", "f", "c", "b"]);
     desktop.screenshot("code-server");
 
-    // The agent's terminal stays the active one while the person types in a file.
+    // The agent's terminal stays the active one while the keyboard is in the editor area.
     editor.press("ctrl+1");
     desktop.write_config("attention: {quiet_when_focused: true}");
-    desktop.wait_for_banner(&request_approval(&desktop, "b", "behind a file"));
+    desktop.wait_for_banner(&request_approval(&desktop, "b", "active, not focused"));
     assert_contains(&desktop.cli(&["next"]).ok(), "Went to");
     assert_keys_reach(&desktop, "b");
     desktop.cli(&["clear"]).ok();
@@ -158,9 +158,7 @@ fn slow_the_link_of_a_panels_session_reaches_the_extension_in_its_window() {
     editor.open_window("shop");
     wait_for_agents(&desktop, &["12-ab"]);
     let _other = open_xterm(&desktop, "other", &["cat"]);
-    let said = go_to(&desktop, "12-ab");
-    desktop.screenshot("code-server-panel");
-    assert_contains(&said, "Went to Claude Code · shop");
+    assert_contains(&go_to(&desktop, "12-ab"), "Went to Claude Code · shop");
     assert_eq!(desktop.read("shop/link"), "/open?session=12-ab");
     wait_until("its tab", || front(&desktop).starts_with("Claude Code - shop"));
 }

@@ -1,6 +1,7 @@
 """code-server in Chromium, whose terminals get their keys from the X server."""
 
 import re
+import shlex
 import time
 
 from .home import Home
@@ -39,7 +40,9 @@ class Editor:
 
     def open_terminal(self, command: str) -> None:
         started = self._home.path / "started"
-        self._home.write("terminal.sh", f"touch {started}; {command}\n")
+        # The editor takes its variables from a login shell, whose profile resets PATH.
+        path = shlex.quote(self._home.env["PATH"])
+        self._home.write("terminal.sh", f"touch {started}; PATH={path} {command}\n")
         self.press("ctrl+shift+grave")
         wait_for("a terminal", started.exists)
         started.unlink()

@@ -29,7 +29,8 @@ impl Desktop for Editor {
             let id = child.id().unwrap().to_string();
             Window::new(&id, std::process::id(), title, self.read("focus") == id)
         };
-        Ok(self.windows.iter().map(window).collect())
+        let other = Window::new("other", u32::MAX, "xterm", self.focused().is_none());
+        Ok(self.windows.iter().map(window).chain([other]).collect())
     }
 
     async fn activate(&self, id: &str) -> Result<()> {
@@ -125,6 +126,13 @@ async fn nothing_is_claimed_that_the_editor_does_not_confirm() {
     let retitled = json!({"project": "shop", "title": "mine", "shells": [60]});
     let misled = Editor::with([retitled, json!({"title": "shop", "shells": []})]).await;
     assert_eq!(misled.go_to(&agent_on("pts/4")).await, Some(Ok(Reached::Application.into())));
+}
+
+#[tokio::test]
+async fn a_window_that_has_missed_the_loss_of_the_focus_is_raised_all_the_same() {
+    let editor = Editor::with([json!({"shells": [60], "claims_focus": true})]).await;
+    assert_eq!(editor.go_to(&agent_on("pts/4")).await, Some(Ok(Reached::Pane.into())));
+    assert_eq!(editor.focused(), Some(0));
 }
 
 #[tokio::test]
