@@ -110,6 +110,22 @@ fn makos_do_not_disturb_is_a_mode_of_that_name() {
 }
 
 #[test]
+fn cosmics_do_not_disturb_is_a_file_in_its_settings() {
+    for (setting, is_quiet) in [(Some("true"), true), (Some("false"), false), (None, false)] {
+        let desktop = Desktop::without_daemon();
+        let file = ".config/cosmic/com.system76.CosmicNotifications/v1/do_not_disturb";
+        setting.map(|text| desktop.write(file, text));
+        start_daemon(&desktop, |daemon, call, name| {
+            (name == "GetServerInformation")
+                .then(|| daemon.reply(call, &("cosmic-notifications", "System76", "0", "1.2")))
+        });
+
+        let report = desktop.cli(&["doctor"]).ok();
+        assert_eq!(report.contains("do not disturb"), is_quiet, "{setting:?}");
+    }
+}
+
+#[test]
 fn a_toasts_link_carries_only_an_id_and_opens_no_window() {
     let desktop = Desktop::new();
     let _app = desktop.start_app_with(desktop.app_command().env_remove("DISPLAY"));

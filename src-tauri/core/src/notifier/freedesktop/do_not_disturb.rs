@@ -1,5 +1,6 @@
 //! Do-not-disturb, which each desktop keeps in its own place.
 
+use std::env;
 use std::time::Duration;
 
 use tokio::process::Command;
@@ -8,7 +9,11 @@ use zbus::Connection;
 use super::bus::{NAME, PATH};
 use crate::os::dbus::{PROPERTIES, ask_flag};
 use crate::os::{child, host};
+use crate::paths;
+use crate::util::files;
 
+/// COSMIC keeps each setting in a file of its own.
+const COSMIC: &str = "cosmic/com.system76.CosmicNotifications/v1/do_not_disturb";
 const MAKO: &str = "fr.emersion.Mako";
 const SWAYNC: &str = "org.erikreider.swaync.cc";
 const XFCONF: &str = "org.xfce.Xfconf";
@@ -31,6 +36,10 @@ pub async fn is_on(bus: &Connection, daemon: &str) -> Option<bool> {
         is_switched_off("org.gnome.desktop.notifications", "show-banners").await
     } else if is("cinnamon") {
         is_switched_off("org.cinnamon.desktop.notifications", "display-notifications").await
+    } else if is("cosmic") {
+        let folder = paths::folder_in("XDG_CONFIG_HOME");
+        let folder = folder.or_else(|| Some(env::home_dir()?.join(".config")))?;
+        Some(files::read_at_most(&folder.join(COSMIC), 64).ok()?.trim_ascii() == b"true")
     } else {
         // KDE Plasma's property, which others have taken up.
         ask_flag(bus, [NAME, PATH, PROPERTIES, "Get"], &(NAME, "Inhibited")).await
