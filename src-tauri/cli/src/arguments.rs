@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValue, PossibleValuesParser};
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use deskpoke_core::agents::{AGENTS, Reported};
+use deskpoke_core::agents::{AGENTS, Agent, Reported};
 use deskpoke_core::config::Span;
 use deskpoke_core::model::Level;
 use deskpoke_core::sound;
@@ -215,7 +215,7 @@ pub struct Status {
 pub struct Setup {
     /// The clients to connect; with none, all that are installed
     #[arg(value_name = "CLIENT", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.id)))]
+    #[arg(value_parser = PossibleValuesParser::new(AGENTS.iter().map(client_name)))]
     pub agents: Vec<String>,
     /// Show the changes and make none
     #[arg(long)]
@@ -229,6 +229,10 @@ pub struct Setup {
     /// Set up only the Shell extension that raises windows on GNOME under Wayland
     #[arg(long, conflicts_with = "agents")]
     pub gnome_extension: bool,
+}
+
+fn client_name(agent: &Agent) -> PossibleValue {
+    PossibleValue::new(agent.id).aliases(agent.aliases)
 }
 
 #[derive(Args)]

@@ -376,11 +376,3 @@ fn the_text_of_events_is_logged_only_when_verbose() {
         wait_until("the text to be logged", || desktop.log().contains("public answer"));
     });
 }
-
-#[test]
-fn devin_is_named_for_itself_when_it_runs_claude_codes_hooks() {
-    let mut desktop = plain_desktop();
-    desktop.set_env("DEVIN_PROJECT_DIR", "/work/api");
-    desktop.report(&stops("1", "Built."));
-    assert_contains(&desktop.wait_for_banner("Built.").title, "Devin CLI · api");
-}

@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use crate::harness::events::{asks, event, ran, stops, with_log};
 use crate::harness::{BRIDGE, Desktop, Process, assert_contains, run_with_input, wait_until_equal};
 
-fn start() -> (Desktop, Process) {
+pub fn start() -> (Desktop, Process) {
     let desktop = Desktop::new();
     desktop.write_config("attention: {short_turn: ''}");
     let app = desktop.start_app();
     (desktop, app)
 }
 
-fn append(log: &Path, line: Value) {
+pub fn append(log: &Path, line: Value) {
     File::options()
         .append(true)
         .open(log)

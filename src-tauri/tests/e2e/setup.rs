@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Home, assert_contains};
 
-const CLIENTS: [&str; 18] = [
+const CLIENTS: [&str; 19] = [
     "claude-code",
     "claude-desktop",
     "codex",
@@ -21,7 +21,7 @@ const CLIENTS: [&str; 18] = [
     "cursor",
     "vscode",
     "kiro",
-    "windsurf",
+    "devin",
     "zed",
     "opencode",
     "copilot",
@@ -32,6 +32,7 @@ const CLIENTS: [&str; 18] = [
     "cline",
     "goose",
     "amp",
+    "grok",
 ];
 const SETTINGS: &str = ".claude/settings.json";
 const OWN_SETTINGS: &str = r#"{

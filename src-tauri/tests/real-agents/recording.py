@@ -5,6 +5,7 @@ import math
 import re
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from sandbox.timeline import Timeline
 
@@ -20,7 +21,7 @@ UNWANTED = re.compile(
 # The times that Deskpoke reads, each with its units in a second. They move to the replay's clock.
 DEADLINES = {"resetsAt": 1, "resets_at": 1, "next": 1000}
 REPLAY_START = datetime(2030, 1, 1, 9, tzinfo=UTC).timestamp()
-WANTED = {"turn_attribution", *DEADLINES}
+WANTED = {"turn_attribution", "workspaceRoot", "params", *DEADLINES}
 # Thirteen digits are an id only as part of a text.
 RANDOM_ID = re.compile(r'[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]{16,}\b|(?<!":)\d{13}')
 TEXT_LIMIT = 200
@@ -56,7 +57,8 @@ def _trim(value: object, shift: float, key: str = "") -> object:
 
 def _neutral(text: str, root: Path) -> str:
     text = text.replace(f"{root}/home", "/home/me").replace(str(root), "")
-    # Claude Code names a folder after the project's path.
+    # Claude Code and Grok Build name a folder after the project's path.
+    text = text.replace(quote(f"{root}/home", safe=""), "%2Fhome%2Fme")
     text = text.replace(re.sub(r"[\W_]", "-", f"{root}/home"), "-home-me")
     text = re.sub(r"\d{4}/\d\d/\d\d/|\d{4}-\d\d-\d\dT[\d-]+-(?=[0-9a-f]{8})", "", text)
     ids: dict[str, str] = {}

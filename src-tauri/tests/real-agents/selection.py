@@ -33,6 +33,8 @@ DEFAULT = [
     "cline/http-400",
     "cline/question",
     "droid/one-shot",
+    "grok/subagent-asks",
+    "copilot-sdk/hosted",
     "goose/one-shot",
     "opencode-2/run-beside-terminal",
     "claude-code/limit-resets",
@@ -76,11 +78,14 @@ RECORDED += ["droid/background-subagent", "goose/http-400", "goose/working"]
 RECORDED += ["*/limit", "*/limit-resets", "*/limit-wait-cancelled", "*/limit-without-reset"]
 RECORDED += ["claude-code/limit-goes-on", "opencode/limit-goes-on", "*/http-429"]
 RECORDED += ["*/request-permissions", "*/review", "*/loop-dialog", "*/teammate-idle"]
+RECORDED += [f"grok/{scene}" for scene in ("escape", "http-400", "question")]
+RECORDED += ["copilot-sdk/hosted"]
 RECORDED += ["opencode/auto-approved", "*/mcp-question"]
 
 # These do not fail the run while they stay untrue. docs/agents.md lists them for users.
 KNOWN_UNTRUE = {
     "codex/plan-dismissed": "No or Esc there gives no hook, no log line and no change of title",
+    "grok/interrupted": "Ctrl+C before the first word gives no hook, log line or change of title",
     "gemini/quota": "the dialog comes with no hook, no log line and no change of title",
 }
 # The same, with the limits of another system, which leave no title to read.

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use deskpoke_core::agents::{AGENTS, Agent, Environment};
+use deskpoke_core::agents::{self, AGENTS, Agent, Environment};
 use deskpoke_core::model::ToolName;
 use deskpoke_core::setup::{self, Action, Fault, Plan};
 
@@ -47,7 +47,7 @@ impl Setup {
         if self.agents.is_empty() {
             return self.remove || agent.is_installed(env);
         }
-        self.agents.iter().any(|name| name.eq_ignore_ascii_case(agent.id))
+        self.agents.iter().any(|name| agents::find(name).is_some_and(|it| it.id == agent.id))
     }
 }
 

@@ -97,10 +97,10 @@ impl Invocation {
         };
         event.details.at = Some(at);
         if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {
+            let info = CallerInfo::hook(&mut event, &env::current_dir().unwrap_or_default());
             if let Some(client) = agents::find(&event.client) {
                 last_seen::mark(&context.paths, client, Channel::Hook);
             }
-            let info = CallerInfo::hook(&mut event, &env::current_dir().unwrap_or_default());
             let _ = runtime.block_on(pass_on(
                 &mut context,
                 info,

@@ -21,8 +21,8 @@ pub struct Agent {
     pub proof: Proof,
     /// What the person must do after setup, besides restarting it.
     pub steps: &'static [&'static str],
-    /// Other names that `deskpoke hook` takes.
-    pub(crate) aliases: &'static [&'static str],
+    /// Other names that stand for `id`.
+    pub aliases: &'static [&'static str],
     /// What it calls itself in the MCP handshake, where that is not `id`.
     pub(super) mcp_names: &'static [&'static str],
     /// On `PATH`, this shows that it is installed before its first run has made a folder.

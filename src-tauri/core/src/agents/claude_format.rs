@@ -1,15 +1,21 @@
 //! Reads events in Claude Code's hook format, which several agents share.
 
 use super::payload::Payload;
+use super::running::has_argument;
 use super::tool_use::ToolUse;
 use super::{message, question};
 use crate::model::{AgentEvent, Details, EventKind, Mode, Process, Reason, Subject};
 
 /// Agents that share the format differ in what they call these.
-const REPLY_FIELDS: &[&str] =
-    &["last_assistant_message", "last-assistant-message", "prompt_response", "assistant_response"];
+const REPLY_FIELDS: &[&str] = &[
+    "last_assistant_message",
+    "last-assistant-message",
+    "lastAssistantMessage",
+    "prompt_response",
+    "assistant_response",
+];
 const PATH_LIMIT: usize = 4096;
-const TURN_FIELDS: &[&str] = &["turn_id", "turn-id", "generation_id"];
+const TURN_FIELDS: &[&str] = &["turn_id", "turn-id", "generation_id", "promptId"];
 
 /// Whether a payload has what every event in this format has.
 pub fn fits(payload: &Payload) -> bool {
@@ -22,20 +28,32 @@ pub fn transcript(payload: &Payload) -> String {
 }
 
 pub fn details(payload: &Payload, details: &mut Details) {
-    let tasks = payload.list("background_tasks").into_iter().map(Payload::of);
-    details.running_subagents = tasks.filter(|task| task.is("type", "subagent")).count();
-    details.is_repeat = payload.is_true("stop_hook_active");
-    let log = payload.text("transcript_path").filter(|path| path.len() <= PATH_LIMIT);
+    details.running_subagents = tasks_of_type(payload, "subagent");
+    details.is_repeat = payload.is_true("stop_hook_active") || payload.is_true("stopHookActive");
+    let log = payload
+        .first_text(&["transcript_path", "transcriptPath"])
+        .filter(|path| path.len() <= PATH_LIMIT);
     details.sources.log = log.map(Into::into);
+}
+
+fn tasks_field(payload: &Payload) -> &'static str {
+    if payload.has("backgroundTasks") { "backgroundTasks" } else { "background_tasks" }
+}
+
+fn tasks_of_type(payload: &Payload, kind: &str) -> usize {
+    let tasks = payload.list(tasks_field(payload)).into_iter().map(Payload::of);
+    tasks.filter(|task| task.is("type", kind)).count()
 }
 
 /// For an agent that runs with no person if it gets `-p` or `--prompt`.
 pub fn headless_if_prompted(event: &mut AgentEvent, agent: Option<Process>) {
-    let is_prompt = |word: &String| matches!(word.split('=').next(), Some("-p" | "--prompt"));
-    let is_prompted = agent.is_some_and(|agent| agent.arguments().iter().any(is_prompt));
-    if is_prompted && event.details.mode == Mode::Interactive {
+    if agent.is_some_and(is_prompted) && event.details.mode == Mode::Interactive {
         event.details.mode = Mode::Headless;
     }
+}
+
+pub fn is_prompted(agent: Process) -> bool {
+    has_argument(agent, &["-p", "--prompt"])
 }
 
 pub fn permission_request(payload: &Payload) -> EventKind {
@@ -131,9 +149,8 @@ pub fn done(payload: &Payload, reply: Option<String>) -> EventKind {
         question::at_end_of(&reply).and_then(|it| message::literal(&it)).map(Subject::Question);
     let subject = question.unwrap_or_else(|| message::subject(message::prose(&reply)));
     // A teammate is listed as running for as long as it lives.
-    let tasks = payload.list("background_tasks").into_iter().map(Payload::of);
-    let teammates = tasks.filter(|task| task.is("type", "teammate")).count();
-    stopped(payload, Reason::Done, subject, payload.count("background_tasks") - teammates)
+    let tasks = payload.count(tasks_field(payload)) - tasks_of_type(payload, "teammate");
+    stopped(payload, Reason::Done, subject, tasks)
 }
 
 /// The last text in the `content` of a message.
@@ -144,7 +161,12 @@ pub fn reply(message: &Payload) -> Option<String> {
 pub fn failure(payload: &Payload) -> EventKind {
     let error = payload.text("error").or_else(|| payload.object("error").text("message"));
     // On a failure, Claude Code's last message is the error as the person would read it.
-    let details = payload.first_text(&["last_assistant_message", "error_details"]);
+    let details = payload.first_text(&[
+        "last_assistant_message",
+        "error_details",
+        "errorDetails",
+        "lastAssistantMessage",
+    ]);
     let said = details.as_deref().unwrap_or_default().to_lowercase();
     let is_news =
         |it: &String| it != "unknown" && !said.contains(&it.replace('_', " ").to_lowercase());

@@ -25,28 +25,28 @@ pub use known::AGENTS;
 pub use report::Reported;
 pub use run::CommandRun;
 
+use std::path::Path;
+
 use crate::model::{AgentEvent, Ancestry, Details, EventKind, Mode, Process};
 use crate::os::process::program_name;
-use crate::util::{encoding, text};
+use crate::util::{encoding, files, text};
 use agent::Match;
-use known::GUESTS;
 use payload::Payload;
 
 const FOLDER_LIMIT: usize = 4096;
+const STATUS_LIMIT: u64 = 64 << 10;
 
-/// Finds an agent by its id, in any letter case.
+/// Finds an agent by its id or an alias, in any letter case.
 pub fn find(id: &str) -> Option<&'static Agent> {
-    AGENTS.iter().find(|agent| agent.id.eq_ignore_ascii_case(id.trim()))
+    let is_it = |name: &&str| name.eq_ignore_ascii_case(id.trim());
+    AGENTS.iter().find(|agent| is_it(&agent.id) || agent.aliases.iter().any(is_it))
 }
 
 /// What to call an agent, given its id or its name in the MCP handshake.
 pub fn label_for(name: &str) -> String {
     let name = text::one_line(name, 40);
     let is_name = |own: &&str| own.eq_ignore_ascii_case(&name);
-    let agent = AGENTS
-        .iter()
-        .chain(GUESTS)
-        .find(|agent| is_name(&agent.id) || agent.mcp_names.iter().any(is_name));
+    let agent = find(&name).or_else(|| AGENTS.iter().find(|it| it.mcp_names.iter().any(is_name)));
     agent.map_or(name, |agent| agent.label.to_owned())
 }
 
@@ -77,8 +77,10 @@ pub fn parse(bytes: &[u8], argument: Option<&str>) -> Result<AgentEvent, NotAnEv
     let (client, format) = sender(&payload, argument);
     // Hooks that were set up by hand may send what only another agent's file describes.
     let formats = || format.into_iter().chain(AGENTS);
-    let hook =
-        formats().flat_map(|agent| agent.hooks).find(|hook| hook.name.eq_ignore_ascii_case(&name));
+    // Grok Build may spell `PostToolUse` as `post_tool_use`.
+    let letters = |name: &str| name.replace('_', "").to_ascii_lowercase();
+    let name = letters(&name);
+    let hook = formats().flat_map(|agent| agent.hooks).find(|hook| letters(hook.name) == name);
     let folder = formats().find_map(|agent| (agent.working_dir)(&payload));
     let mut details = Details { subagent: payload.id(&["agent_id"]), ..Details::default() };
     format.inspect(|agent| (agent.details)(&payload, &mut details));
@@ -109,6 +111,22 @@ pub fn inspect(event: &mut AgentEvent, ancestry: &Ancestry) {
     }
 }
 
+/// A variable that the agent has given its hook.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// A session's id as the name of its folder. An id with other characters could name any folder.
+fn folder_name(session: &str) -> Option<&str> {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || matches!(it, '-' | '_');
+    (!session.is_empty() && session.chars().all(is_plain)).then_some(session)
+}
+
+/// The text of a small file in which an agent keeps a session's state.
+pub(crate) fn status_text(path: &Path) -> Option<String> {
+    Some(encoding::decode_lossy(&files::read_at_most(path, STATUS_LIMIT).ok()?).into_owned())
+}
+
 /// Whether the agent was started by another. A launcher has its program's name, and its arguments.
 fn has_outer_agent(agent: Process) -> bool {
     let own = agent.arguments();
@@ -123,11 +141,9 @@ fn has_outer_agent(agent: Process) -> bool {
 
 /// The id of the agent that sent a payload, and the agent in whose format to read it.
 fn sender(payload: &Payload, argument: Option<&str>) -> (String, Option<&'static Agent>) {
-    let recognized =
-        |level| AGENTS.iter().chain(GUESTS).find(|agent| (agent.recognize)(payload) == level);
+    let recognized = |level| AGENTS.iter().find(|agent| (agent.recognize)(payload) == level);
     let name = text::one_line(argument.unwrap_or_default(), 40).to_lowercase();
-    let named = AGENTS.iter().find(|agent| agent.id == name || agent.aliases.contains(&&*name));
-    let agent = recognized(Match::Overrules).or(named);
+    let agent = recognized(Match::Overrules).or_else(|| find(&name));
     let format = agent.or_else(|| recognized(Match::Certain));
     if agent.is_none() && !name.is_empty() {
         return (name, format);

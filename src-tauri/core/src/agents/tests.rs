@@ -250,7 +250,7 @@ fn capabilities_read_as_a_sentence() {
         ("claude-code", "Reports approvals, questions, failures and finished turns."),
         ("amp", "Reports approvals, failures and finished turns, but no questions."),
         ("cursor", "Reports failures and finished turns, but no approvals."),
-        ("kiro", "Reports finished turns, but no approvals."),
+        ("devin", "Reports approvals, questions and finished turns, but no failures."),
     ] {
         assert_eq!(find(id).unwrap().capabilities.sentence(), expected);
     }

@@ -139,7 +139,7 @@ fn command(input: &Payload) -> Option<String> {
 fn questions(input: &Payload) -> Vec<String> {
     let questions = input.list("questions").into_iter().take(20);
     let texts = questions.filter_map(|question| Payload::of(question).text("question"));
-    texts.chain(input.text("question")).collect()
+    texts.chain(input.first_text(&["question", "message"])).collect()
 }
 
 /// `mcp__github__create_issue` reads as `create_issue (github)`.

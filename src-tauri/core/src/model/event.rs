@@ -88,6 +88,9 @@ pub struct Details {
     pub at: Option<Timestamp>,
     /// The subagent that the event is about.
     pub subagent: Option<String>,
+    /// The turn that the event belongs to, for an agent that may report its end after the next prompt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<String>,
     /// The agent's own title for the session.
     pub name: Option<Masked>,
     pub mode: Mode,
@@ -168,7 +171,9 @@ impl EventKind {
 impl Details {
     /// As [`EventKind::bounded`]. Another host's paths and clock mean nothing here.
     pub fn bounded(mut self, is_local: bool) -> Self {
-        self.subagent = self.subagent.map(|id| text::one_line(&id, NAME_LIMIT));
+        for id in [&mut self.subagent, &mut self.turn] {
+            *id = id.as_deref().map(|id| text::one_line(id, NAME_LIMIT));
+        }
         for words in [&mut self.name, &mut self.resume_command] {
             *words = words.as_deref().map(|words| Masked::line(words, NAME_LIMIT));
         }

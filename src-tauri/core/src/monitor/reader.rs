@@ -13,13 +13,11 @@ use super::activity::{Watch, is_within};
 use super::commands::Commands;
 use super::exits::TerminalOwner;
 use super::terminal::{self, TerminalReader};
-use crate::agents::Agent;
+use crate::agents::{Agent, status_text};
 use crate::model::{Fact, Observation, Process, Source};
 use crate::os::file_watch::FileWatch;
-use crate::util::files;
 use crate::util::tail::{Line, Tail};
 
-const STATUS_LIMIT: u64 = 64 << 10;
 /// For this long after an event, even a source that has not changed says something by that.
 const SETTLING: SignedDuration = SignedDuration::from_secs(2);
 /// When, after the last progress of a turn, the title is read for a dialog that fires no hook.
@@ -105,11 +103,15 @@ impl Reader {
     /// Titles can only be polled, so one is read only while something depends on it.
     pub(super) fn wants_title(&self, now: Timestamp) -> bool {
         let Watch { is_blocked, is_working, pending, stall_check, shows_result, .. } = self.watch;
+        // With no log to fall silent, a title that shows the state is read all through the turn.
+        let is_only_source =
+            self.watch.sources.log.is_none() && (self.terminal.shows_state || self.last.is_none());
         terminal::has_title(&self.watch)
             && (is_blocked
                 || pending.or(stall_check).is_some()
                 || shows_result && terminal::may_leave_silently(&self.watch)
-                || is_working && SILENCE.contains(&now.duration_since(self.progress)))
+                || is_working && SILENCE.contains(&now.duration_since(self.progress))
+                || is_working && is_only_source)
     }
 
     /// Blocks. Gives nothing if there is no news. The reading began `at` that of the titles.
@@ -159,7 +161,7 @@ impl Reader {
             Some(2 * POLL)
         } else {
             // A busy machine can fail to read a title, and a closed terminal can be opened again.
-            let retries_title = wants_title && (is_blocked || pending.is_some());
+            let retries_title = wants_title && (is_blocked || is_working || pending.is_some());
             (is_polled || is_unwatched || retries_title).then_some(SLOW_POLL)
         }
     }
@@ -247,12 +249,8 @@ fn append_delay(watch: &Watch) -> Option<Duration> {
 }
 
 fn read_status(path: &Path, agent: &Agent, session: &str) -> Vec<Fact> {
-    let read = || {
-        let bytes = files::read_at_most(path, STATUS_LIMIT).ok();
-        bytes.map_or(Some(Vec::new()), |it| {
-            agent.state.read_status(&String::from_utf8_lossy(&it), session)
-        })
-    };
+    let read =
+        || status_text(path).map_or(Some(Vec::new()), |it| agent.state.read_status(&it, session));
     // The agent empties the file before it writes it.
     let again = || {
         std::thread::sleep(Duration::from_millis(30));

@@ -27,7 +27,7 @@ pub struct TerminalReader {
     /// The terminal that the last search found.
     pub found: Option<Location>,
     /// The agent has been seen to write its state there, which a setting can turn off.
-    shows_state: bool,
+    pub shows_state: bool,
     /// The name that the title was last seen to hold.
     shown_name: Option<Masked>,
     /// The last title lacked that name. A renamed session's does too, for a moment.

@@ -364,7 +364,7 @@ fn each_system_and_variable_leads_to_the_agents_own_folder() {
         ("linux", "cursor", Some("CURSOR_CONFIG_DIR"), "moved"),
         ("linux", "opencode", Some("OPENCODE_CONFIG_DIR"), "moved"),
         ("windows", "vscode", Some("APPDATA"), "moved/Code"),
-        ("linux", "windsurf", Some("XDG_CONFIG_HOME"), "moved/devin"),
+        ("linux", "devin", Some("XDG_CONFIG_HOME"), "moved/devin"),
         ("linux", "claude-code", Some("CLAUDE_CONFIG_DIR"), "moved"),
         ("linux", "codex", Some("CODEX_HOME"), "moved"),
         ("linux", "qwen", Some("QWEN_HOME"), "moved"),

@@ -46,6 +46,33 @@ fn assert_window_titles_are_read(desktop: &Desktop) {
 }
 
 #[test]
+fn the_cursor_clis_title_tells_of_a_request_long_after_the_prompt() {
+    let desktop = desktop();
+    let _app = desktop.start_app();
+    let tmux = desktop.start_tmux("");
+    let folder = desktop.project().display().to_string();
+    set_title(&desktop, "a", "Cart - ⏳ Working ··· (tax)");
+    tmux.run(&["new-session", "-d", "-c", &folder, &agent_line("a")]);
+    let prompt = json!({"hook_event_name": "beforeSubmitPrompt", "conversation_id": "c",
+        "cursor_version": "2026.11"});
+    desktop.write("shop/a.event", prompt.to_string());
+    wait_until_equal(|| desktop.states(), ["working"]);
+    // Past the few readings that follow any event.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+
+    for (title, state) in [
+        ("Cart - 🔐 Waiting for confirmation (tax)", "approval"),
+        ("Cart - ⌨️ Running shell command (tax)", "working"),
+        ("Cart - ❓ Waiting for you", "input"),
+        // A title of another shape says nothing, so the hooks hold.
+        ("Cart - still Waiting for you", "working"),
+    ] {
+        set_title(&desktop, "a", title);
+        wait_until_equal(|| desktop.states(), [state]);
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn slow_kitty_gives_the_title_of_each_tab() {
     let desktop = desktop();

@@ -78,10 +78,10 @@ fn on_a_terminal_it_asks_first() {
     let home = home();
     for (answer, is_wanted) in [("n\n", false), ("\n", true)] {
         let mut terminal = home.stripped_command("script");
-        terminal.args(["-qec", &format!("'{BRIDGE}' setup windsurf"), "/dev/null"]);
+        terminal.args(["-qec", &format!("'{BRIDGE}' setup devin"), "/dev/null"]);
         let run = crate::harness::run_with_input(&mut terminal, answer);
         assert_contains(&run.stdout, "Go ahead?");
         assert_eq!(run.code == Some(0), is_wanted);
-        assert_eq!(home.path().join(".codeium/windsurf/mcp_config.json").exists(), is_wanted);
+        assert_eq!(home.path().join(".config/devin/mcp_config.json").exists(), is_wanted);
     }
 }

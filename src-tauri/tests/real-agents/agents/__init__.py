@@ -4,10 +4,11 @@ from .base import Agent
 from .claude_code import ClaudeCode
 from .cline import Cline
 from .codex import Codex
-from .copilot import Copilot
+from .copilot import Copilot, CopilotSdk
 from .droid import Droid
 from .gemini import Gemini
 from .goose import Goose
+from .grok import Grok
 from .kimi import Kimi
 from .opencode import OpenCode, OpenCode2
 from .pi import Pi
@@ -18,5 +19,6 @@ AGENTS: dict[str, type[Agent]] = {
     for agent in (
         *(ClaudeCode, Codex, Gemini),
         *(OpenCode, OpenCode2, Copilot, Qwen, Kimi, Pi, Cline, Droid, Goose),
+        *(Grok, CopilotSdk),
     )
 }

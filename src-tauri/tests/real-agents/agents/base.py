@@ -31,6 +31,9 @@ class Agent(ABC):
     limit_pattern = "(?i)hit your (usage )?limit|usage.limit reached"
     yes_keys: list[str]
     no_keys: list[str]
+    interrupt_keys = ["Escape"]
+    dismiss_keys = ["Escape"]  # Close a request with no answer.
+    dismiss_question_keys = ["Escape"]
     shell_tool = "Bash"
     poke_tool = "mcp__deskpoke__poke"
     question_tool = "AskUserQuestion"

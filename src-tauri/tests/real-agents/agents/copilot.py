@@ -16,7 +16,6 @@ class Copilot(OtherAgent):
     yes_keys = ["1"]
     no_keys = ["Down", "Down", "Enter", "n", "Enter"]  # A No must say what to do instead.
     tells_reply = False
-    tells_question = False
     logs = [".copilot/session-state/*/events.jsonl"]
     hook_files = ".copilot/hooks/deskpoke.json"
     interrupt_keys = ["Escape", "Escape"]
@@ -45,3 +44,16 @@ class Copilot(OtherAgent):
         field = {"type": "string", "enum": [choice["label"] for choice in CHOICES]}
         schema = {"properties": {"db": field}}
         return Call("ask_user", {"message": QUESTION, "requestedSchema": schema})
+
+
+class CopilotSdk(Copilot):
+    """The runtime behind VS Code's Copilot harness, with a small program in VS Code's place."""
+
+    variant = "-sdk"
+    only_scenes = ["hosted"]
+    command = ["node", f"{PACKAGES.parent}/copilot-host.mjs"]
+    approval_pattern = "Allow it"
+    yes_keys = ["y", "Enter"]
+
+    def question(self) -> Call:
+        return Call("ask_user", {"question": QUESTION})

@@ -16,7 +16,6 @@ PLATFORM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
 
 class OtherAgent(Agent):
     hook_files: str  # A pattern under the home folder.
-    interrupt_keys = ["Escape"]
 
     def wait_until_ready(self, terminal: Terminal) -> None:
         terminal.see(f"Trust this folder|{self.prompt_pattern}", 90)

@@ -11,7 +11,13 @@ from collections.abc import Iterator
 from .reply import Json, Reply, Step, says
 
 # Requests for a summary or a suggestion carry the tools and the prompt, like the main loop's.
-SIDE_PROMPTS = ("SUGGESTION MODE", "detailed summary of", "CONTEXT CHECKPOINT", "stepped away")
+SIDE_PROMPTS = (
+    "SUGGESTION MODE",
+    "detailed summary of",
+    "CONTEXT CHECKPOINT",
+    "stepped away",
+    "dashboard line",
+)
 
 
 class Scripts:
@@ -59,6 +65,8 @@ def _user_texts(request: Json) -> Iterator[str]:
 
 
 def _has_tools(request: Json) -> bool:
+    if "session_title" in json.dumps(request.get("tool_choice")):
+        return False  # Grok Build has its title written as a call.
     return bool(request.get("tools")) or '"additional_tools"' in json.dumps(request.get("input"))
 
 

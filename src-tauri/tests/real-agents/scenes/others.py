@@ -3,7 +3,9 @@
 import time
 
 from agents.base import QUESTION
+from agents.copilot import CopilotSdk
 from agents.droid import Droid
+from agents.grok import Grok
 from agents.opencode import OpenCode2
 from agents.other import OtherAgent
 from model import Reply, calls, says
@@ -50,7 +52,7 @@ def conversation(s: Scene[OtherAgent]) -> None:
     s.expect.states("Esc leaves it idle", "idle", after=3)
     s.expect.banners("only the request has a banner", 1)
 
-    for file, keys in ("two.txt", s.agent.no_keys), ("three.txt", ["Escape"]):
+    for file, keys in ("two.txt", s.agent.no_keys), ("three.txt", s.agent.dismiss_keys):
         _ask_to_run(s, f"touch {file}")
         s.terminal.press(*keys)
         s.expect.no_row("the refused request goes", "approval")
@@ -114,7 +116,7 @@ def one_shot(s: Scene[OtherAgent]) -> None:
     s.home.write("jobs.sh", "\n".join([*lines, "echo Jobs are over\n"]))
     s.open_terminal().type("sh ~/jobs.sh")
     s.terminal.see("Jobs are over", 150)
-    last_words = FINISHED if s.agent.tells_reply else "Finished"
+    last_words = FINISHED if s.agent.tells_reply else "Done"
     s.expect.banners("the first job's end is told", 1, containing=last_words)
     s.expect.banners("and the failure", 1, containing="Failed")
     s.expect.banners("each once", 2)
@@ -158,6 +160,58 @@ def background_subagent(s: Scene[Droid]) -> None:
     s.expect.banners("the end after the wake-up is no short turn", 1, containing=FINISHED)
     s.expect.banners("the subagent's own end is not told", 0, containing="Helper")
     s.expect.states("only the agent is listed", "done")
+
+
+@scene(Grok)
+def subagent_asks(s: Scene[Grok]) -> None:
+    """A subagent asks after the turn that started it. Claude Code's hooks run too."""
+    s.start(short_turn=DEFAULT_SHORT_TURN)
+    s.deskpoke.set_up("claude-code")
+    s.launch()
+    task = s.script(calls(s.agent.run("touch one.txt && sleep 6"), delay=4), says("Helper done."))
+    s.prompt(calls(s.agent.subagent(task)), says("Started.", 2), finish(delay=1))
+    s.terminal.see("Allow Helper")
+    time.sleep(1.5)
+    s.terminal.press("2")
+    s.terminal.see(s.agent.approval_pattern)
+    s.expect.requests("its request is listed", "one.txt")
+    time.sleep(1)
+    approve(s)
+    s.expect.states("the yes is known while the command runs", "working")
+    expect_done(s)
+    s.expect.banners("the two requests and the last end have a banner each", 3)
+    s.expect.that("the subagent has no row", s.deskpoke.most_sessions == 1, s.deskpoke.sessions)
+
+
+@scene(CopilotSdk)
+def hosted(s: Scene[CopilotSdk]) -> None:
+    """The host allows one command itself. Then come a yes, a question, a failure and a stop."""
+    s.start(retries=False)
+    s.launch()
+    run = s.agent.run
+    s.prompt(calls(run("touch allowed.txt")), calls(run("touch one.txt"), delay=2), finish(delay=2))
+    s.terminal.see(s.agent.approval_pattern)
+    s.expect.requests("the request is listed", "one.txt")
+    s.expect.banners("the allowed command has no banner", 1)
+    agents = [row["agent"] for row in s.deskpoke.rows]
+    s.expect.that("it is named for its host", agents == ["VS Code"], agents)
+    approve(s)
+    expect_done(s)
+    s.expect.states("the end stays", "done", after=2)
+
+    s.prompt(calls(s.agent.question()), finish(delay=2))
+    s.expect.rows("it asks", "input", has=QUESTION)
+    s.terminal.type("Postgres")
+    s.expect.states("the answer ends the question", "working")
+    s.expect.states("the turn ends", "done")
+
+    s.prompt(Reply(http_error=400))
+    s.expect.rows("the failure is listed", "failed", has="stand-in error", within=20)
+    s.prompt(HANG)
+    s.expect.states("it works", "working")
+    s.terminal.type("stop")
+    s.expect.states("a stop leaves it idle", "idle", after=2)
+    s.expect.banners("each request, end and failure has one banner", 5)
 
 
 @scene(OtherAgent)

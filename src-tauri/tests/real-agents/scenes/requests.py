@@ -64,7 +64,7 @@ def escape(s: Scene[Agent]) -> None:
     """The user presses Esc at a request."""
     s.start()
     reach_approval(s)
-    s.terminal.press("Escape")
+    s.terminal.press(*s.agent.dismiss_keys)
     s.expect.rows("nobody waits", after=3, within=2)
     s.expect.banners("Esc has no banner", 1)
 
@@ -82,7 +82,7 @@ def question(s: Scene[Agent]) -> None:
     s.expect.rows("the answer ends it")
     s.expect.rows("the second question is listed", "input", within=10)
     time.sleep(1)
-    s.terminal.press("Escape")
+    s.terminal.press(*s.agent.dismiss_question_keys)
     s.expect.no_row("Esc ends it", "input")
 
 

@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::devin;
 use crate::agents::agent::{Agent, Capabilities, Match, Proof, StateReaders};
 use crate::agents::claude_format as format;
 use crate::agents::environment::Environment;
@@ -12,7 +13,7 @@ use crate::agents::payload::Payload;
 use crate::agents::switch::{Off, Part, Switch, matches, texts};
 use crate::agents::tool_use::ToolUse;
 use crate::agents::version::Version;
-use crate::agents::{has_outer_agent, message, running};
+use crate::agents::{has_outer_agent, message, running, variable};
 use crate::model::{AgentEvent, Dialog, EventKind, Fact, Limit, Mode, Process, Reason, RequestId};
 
 pub const AGENT: Agent = Agent {
@@ -98,15 +99,10 @@ const HOOKS: &[Hook] = &[
 ];
 
 fn inspect(event: &mut AgentEvent, agent: Option<Process>) {
-    let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
-    // Devin CLI runs these hooks too. A Claude Code that it started would have a log here.
+    // Devin runs these hooks too. A Claude Code that it started would have a log here.
     let is_claudes = |log: &PathBuf| log.iter().any(|folder| folder == "projects");
-    if let Some(folder) = variable("DEVIN_PROJECT_DIR")
-        && !event.details.sources.log.as_ref().is_some_and(is_claudes)
-    {
-        (event.client, event.folder) = ("Devin CLI".into(), Some(folder));
-        event.details.sources.log = None;
-        return;
+    if devin::project().is_some() && !event.details.sources.log.as_ref().is_some_and(is_claudes) {
+        return devin::inspect(event, agent);
     }
     join_lead(event, &agent.map(Process::arguments).unwrap_or_default());
     // An event's own folder follows the agent's `cd`.

@@ -1,17 +1,17 @@
-//! GitHub Copilot CLI.
+//! GitHub Copilot CLI, and the same agent as VS Code runs it through the Copilot SDK.
 //!
 //! `PreToolUse` is never registered: if that hook cannot run, the tool is denied.
 
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::vscode;
 use crate::agents::agent::{Agent, Capabilities, Proof, StateReaders};
-use crate::agents::claude_format as format;
 use crate::agents::install::{ConfigEntry, ConfigFile, Hook, Layout, USUAL_SERVER};
 use crate::agents::payload::Payload;
-use crate::agents::running;
 use crate::agents::switch::{Off, Part, Switch};
 use crate::agents::tool_use::ToolUse;
+use crate::agents::{claude_format as format, folder_name, running, status_text, variable};
 use crate::model::{AgentEvent, EventKind, Fact, Mode, Process, Reason, RequestId};
 
 pub const AGENT: Agent = Agent {
@@ -70,7 +70,7 @@ const HOOKS: &[Hook] = &[
     Hook::on("UserPromptSubmit", format::prompt),
     Hook::on("PostToolUse", format::tool_end),
     Hook::on("PostToolUseFailure", format::tool_end),
-    Hook::on("SessionEnd", format::session_end),
+    Hook::on("SessionEnd", session_end),
 ];
 
 /// VS Code reads this file too.
@@ -105,42 +105,65 @@ fn error(payload: &Payload) -> EventKind {
     format::failed(payload.object("error").text("message"))
 }
 
+/// Under the SDK it comes at the end of every turn, and before the log has that turn's failure.
+fn session_end(payload: &Payload) -> EventKind {
+    match payload.text("reason").as_deref() {
+        Some("complete" | "error" | "abort") => EventKind::Idle,
+        _ => format::session_end(payload),
+    }
+}
+
 fn inspect(event: &mut AgentEvent, agent: Option<Process>) {
     format::headless_if_prompted(event, agent);
+    if event.kind == EventKind::Idle && event.details.mode == Mode::Headless {
+        event.kind = EventKind::SessionEnded;
+    }
     let log = event.details.sources.log.take().or_else(|| log_of(&event.session));
     // The log is made after the first prompt's hook. A later hook could miss its first request.
     event.details.sources.log = log.filter(|log| log.parent().is_some_and(Path::is_dir));
-    if event.details.sources.log.is_none() {
-        return;
+    let Some(log) = &event.details.sources.log else { return };
+    if status_text(&log.with_file_name("workspace.yaml")).is_some_and(|it| is_vs_codes(&it)) {
+        event.client = vscode::AGENT.id.into();
     }
     event.details.reports_answers = true;
     event.kind = match event.kind.clone() {
         // The log repeats the request with the id that its answer will have.
-        EventKind::Asked { reason: Reason::Approval, subject, .. } => {
-            EventKind::Echoed { reason: Reason::Approval, subject }
-        }
+        EventKind::Asked { reason, subject, .. } => EventKind::Echoed { reason, subject },
         // The hook also fires for an error after which it tries again. The log has only the last.
         EventKind::Stopped { reason: Reason::Failed, .. } => EventKind::Other,
         kind => kind,
     };
 }
 
+/// `workspace` is what the session's folder says of it, in YAML.
+fn is_vs_codes(workspace: &str) -> bool {
+    workspace.lines().any(|line| line == "client_name: vscode-agent-host")
+}
+
 fn log_of(session: &str) -> Option<PathBuf> {
-    let folder = env::var_os("COPILOT_HOME").filter(|it| !it.is_empty()).map(PathBuf::from);
+    let folder = variable("COPILOT_HOME").map(PathBuf::from);
     let folder = folder.or_else(|| Some(env::home_dir()?.join(".copilot")))?;
-    let is_plain = session.chars().all(|it| it.is_ascii_alphanumeric() || it == '-');
-    is_plain.then(|| folder.join("session-state").join(session).join("events.jsonl"))
+    Some(folder.join("session-state").join(folder_name(session)?).join("events.jsonl"))
 }
 
 /// No hook tells of a No or of Esc, and a yes shows only once the call has ended.
-fn log_line(line: &Payload, _: &str) -> Vec<Fact> {
+pub fn log_line(line: &Payload, _: &str) -> Vec<Fact> {
     let data = line.object("data");
     let call = data.id(&["requestId"]).map(RequestId);
     vec![Fact::Event(match line.event_name().as_str() {
         "permission.requested" if !data.is_true("resolvedByHook") => {
             requested(&data.object("permissionRequest")).request_with(call)
         }
-        "permission.completed" => EventKind::ToolEnded { call },
+        // The log can be behind the hook that ends the turn, so this must not begin one.
+        "permission.completed" => return Vec::from_iter(call.map(Fact::CallEnded)),
+        // Under the SDK no hook tells of a question.
+        "tool.execution_start" if data.is("toolName", "ask_user") => {
+            let call = data.id(&["toolCallId"]).map(RequestId);
+            ToolUse::under(&data, "toolName", "arguments").request_with(call)
+        }
+        "tool.execution_complete" => {
+            return Vec::from_iter(data.id(&["toolCallId"]).map(RequestId).map(Fact::CallEnded));
+        }
         _ if line.has("agentId") => return Vec::new(),
         "abort" => EventKind::Interrupted,
         "session.error" => format::failed(data.text("message")),
@@ -156,9 +179,8 @@ fn in_place_of_hook(line: &Payload, data: &Payload) -> Option<Fact> {
         }
         "tool.execution_start" => {
             let tool_use = ToolUse::under(data, "toolName", "arguments");
-            tool_use.logged(data.id(&["toolCallId"])?, data.is("toolName", "ask_user"))
+            tool_use.logged(data.id(&["toolCallId"])?, false)
         }
-        "tool.execution_complete" => Fact::CallEnded(RequestId(data.id(&["toolCallId"])?)),
         _ => return None,
     })
 }

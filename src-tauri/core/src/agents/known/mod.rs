@@ -7,6 +7,7 @@ mod cline;
 mod codex;
 mod copilot;
 mod cursor;
+mod devin;
 mod droid;
 mod gemini;
 mod goose;
@@ -17,7 +18,6 @@ mod opencode;
 mod pi;
 mod qwen;
 mod vscode;
-mod windsurf;
 mod zed;
 
 use super::agent::Agent;
@@ -30,7 +30,7 @@ pub static AGENTS: &[Agent] = &[
     cursor::AGENT,
     vscode::AGENT,
     kiro::AGENT,
-    windsurf::AGENT,
+    devin::AGENT,
     zed::AGENT,
     opencode::AGENT,
     copilot::AGENT,
@@ -41,7 +41,5 @@ pub static AGENTS: &[Agent] = &[
     cline::AGENT,
     goose::AGENT,
     amp::AGENT,
+    grok::AGENT,
 ];
-
-/// Agents that setup does not connect, but that run another's hooks.
-pub static GUESTS: &[Agent] = &[grok::AGENT];

@@ -1,9 +1,11 @@
 //! VS Code. It runs the hooks of Copilot CLI, and by a setting those of Claude Code.
+//!
+//! The events here are those of its Local harness. `copilot` reads those of its Copilot harness.
 
 use std::path::{Path, PathBuf};
 
 use super::copilot;
-use crate::agents::agent::{Agent, Capabilities, Match};
+use crate::agents::agent::{Agent, Capabilities, Match, StateReaders};
 use crate::agents::claude_format as format;
 use crate::agents::install::{ConfigEntry, ConfigFile, Hook, McpServer, USUAL_SERVER};
 use crate::agents::payload::Payload;
@@ -13,8 +15,11 @@ use crate::util::{encoding, files};
 pub const AGENT: Agent = Agent {
     id: "vscode",
     label: "VS Code",
-    capabilities: Capabilities { done: true, ..Capabilities::NONE },
-    steps: &["When VS Code asks, trust the server and always allow poke."],
+    capabilities: Capabilities { end: false, ..Capabilities::ALL },
+    steps: &[
+        "When VS Code asks, trust the server and always allow poke.",
+        "Choose the Copilot harness in VS Code's chat. The Local one reports only finished turns.",
+    ],
     mcp_names: &["Visual Studio Code", "Visual Studio Code - Insiders"],
     config_dirs: |env| ["Code", "Code - Insiders"].map(|name| env.app_settings().join(name)).into(),
     install: |env, dir| {
@@ -33,6 +38,7 @@ pub const AGENT: Agent = Agent {
         if is_own { Match::Overrules } else { Match::No }
     },
     session_fields: &["session_id", "sessionId"],
+    state: StateReaders { line: Some(copilot::log_line), ..StateReaders::NONE },
     ..Agent::BASE
 };
 

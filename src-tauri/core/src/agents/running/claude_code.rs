@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use super::{Discovery, Running, Survey, has_argument, is_in_terminal, names_in, writer_of};
 use crate::agents::payload::Payload;
+use crate::agents::status_text;
 use crate::model::{EventKind, Reason, Subject};
-use crate::util::files;
 
 pub const DISCOVERY: Discovery = Discovery { survey, rewrites_files: true };
 
-const STATUS_LIMIT: u64 = 64 << 10;
 /// It cuts the name of a project's folder here, and adds a hash.
 const NAME_LIMIT: usize = 200;
 /// With no dialog at its start, it has a session by then.
@@ -32,7 +31,7 @@ fn survey(home: &Path) -> Survey {
 
 fn session(home: &Path, path: PathBuf, pid: &str) -> Option<Running> {
     let process = writer_of(&path, pid)?;
-    let text = String::from_utf8(files::read_at_most(&path, STATUS_LIMIT).ok()?).ok()?;
+    let text = status_text(&path)?;
     let file = Payload::parse(&text).ok()?;
     // A container that shares the folder has process ids of its own.
     let is_other =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Discovery, Running, Survey, has_argument, is_in_terminal, modified, names_in};
+use super::{Discovery, Running, Survey, interactive, modified, names_in};
 use crate::model::Process;
 
 pub const DISCOVERY: Discovery = Discovery { survey, rewrites_files: false };
@@ -12,12 +12,7 @@ fn survey(home: &Path) -> Survey {
     // A resumed session has its folder already, but each process begins a log.
     let mut survey =
         Survey { watched: vec![sessions.clone(), home.join("logs")], running: Vec::new() };
-    let mut all = Process::all_named(|name| {
-        ["copilot", "node", "mainthread", "node-mainthread"].contains(&name)
-    });
-    all.retain(|it| {
-        is_copilot(*it) && is_in_terminal(*it) && !has_argument(*it, &["-p", "--prompt"])
-    });
+    let all = interactive("copilot", is_copilot);
     let Some(oldest) = all.first().map(|it| it.start_time()) else { return survey };
     let changed = names_in(&sessions).filter(|id| modified(&sessions.join(id)) >= Some(oldest));
     let changed = Vec::from_iter(changed);

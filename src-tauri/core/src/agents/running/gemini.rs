@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::{
-    Discovery, Running, Survey, first_line, has_argument, is_in_terminal, modified, names_in,
+    Discovery, Running, Survey, first_line, has_argument, interactive, modified, names_in,
     without_launchers,
 };
 use crate::agents::payload::Payload;
@@ -26,12 +26,7 @@ struct Projects {
 fn survey(home: &Path) -> Survey {
     // Each start locks `projects.json`, with a folder beside it.
     let mut survey = Survey { watched: vec![home.into()], ..Survey::default() };
-    let mut all = Process::all_named(|name| {
-        ["gemini", "node", "mainthread", "node-mainthread"].contains(&name)
-    });
-    all.retain(|it| {
-        it.runs("gemini") && is_in_terminal(*it) && !has_argument(*it, &["-p", "--prompt"])
-    });
+    let all = interactive("gemini", |it| it.runs("gemini"));
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     for process in without_launchers(all) {
         process.folder().into_iter().for_each(|it| by_folder.entry(it).or_default().push(process));

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
+use super::claude_format::is_prompted;
 use crate::model::{EventKind, Process, Sources};
 
 /// Codex's first line holds its instructions.
@@ -89,7 +90,17 @@ pub fn is_in_terminal(process: Process) -> bool {
     process.has_terminal().unwrap_or_else(|| !has_argument(process, SERVERS))
 }
 
-fn has_argument(process: Process, words: &[&str]) -> bool {
+/// The processes of a Node.js program that a person works with in a terminal, oldest first.
+fn interactive(program: &str, is_it: fn(Process) -> bool) -> Vec<Process> {
+    let mut all = Process::all_named(|name| {
+        [program, "node", "mainthread", "node-mainthread"].contains(&name)
+    });
+    all.retain(|it| is_it(*it) && is_in_terminal(*it) && !is_prompted(*it));
+    all
+}
+
+/// Also as `--word=value`.
+pub(super) fn has_argument(process: Process, words: &[&str]) -> bool {
     let is_meant = |word: &String| word.split('=').next().is_some_and(|it| words.contains(&it));
     process.arguments().iter().any(is_meant)
 }

@@ -29,7 +29,7 @@ fn entries(agent: &Agent) -> Vec<String> {
     let files = agent.config_files(&env).into_iter();
     let files = files.map(|(_, file)| format!("`{}`", file.path.display()).replace('\\', "/"));
     let event = |hook: &Hook| match hook.matcher {
-        Some(tool) => format!("`{}` (for `{tool}`)", hook.name),
+        Some(tool) => format!("`{}` (for `{}`)", hook.name, tool.replace('|', "` and `")),
         None => format!("`{}`", hook.name),
     };
     let events = agent.hooks.iter().filter(|hook| hook.is_registered).map(event);

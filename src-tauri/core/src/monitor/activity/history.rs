@@ -27,6 +27,8 @@ pub struct History {
     /// The latest hooks, each with the call whose end it reported. A hook's start time is its id.
     pub hooks: VecDeque<(Timestamp, Option<RequestId>)>,
     pub last_number: u64,
+    /// The agent's ids for its latest turn, and for the one before.
+    pub turns: [Option<String>; 2],
 }
 
 impl History {
@@ -38,6 +40,15 @@ impl History {
             self.hooks.push_front((id, ended.cloned()));
         }
         is_new
+    }
+
+    /// False for an event of the turn before the latest.
+    pub(super) fn add_turn(&mut self, id: &str) -> bool {
+        let [is_latest, is_past] = self.turns.each_ref().map(|known| known.as_deref() == Some(id));
+        if !is_latest && !is_past {
+            self.turns = [Some(id.into()), self.turns[0].take()];
+        }
+        !is_past
     }
 
     /// The calls whose ends were reported by hooks that started after `at`.

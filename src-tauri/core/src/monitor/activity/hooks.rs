@@ -50,7 +50,9 @@ impl Activity {
         now: Timestamp,
     ) {
         let ended = if let EventKind::ToolEnded { call } = &event { call.as_ref() } else { None };
-        if details.at.is_some_and(|id| !self.history.add_hook(id, ended)) {
+        if details.at.is_some_and(|id| !self.history.add_hook(id, ended))
+            || details.turn.as_ref().is_some_and(|id| !self.history.add_turn(id))
+        {
             return;
         }
         let is_late = at < self.history.boundary;

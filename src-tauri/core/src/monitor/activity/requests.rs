@@ -114,7 +114,11 @@ impl Activity {
         let Item { since, state, .. } = request.item;
         match self.latest(since, |said| said.dialog) {
             _ if request.is_confirmed => None,
-            _ if !self.has_sources() || self.setting.reports_answers => Some(Timestamp::MIN),
+            _ if !self.has_sources() => Some(Timestamp::MIN),
+            // A log also has the requests that a program answers at once.
+            _ if self.setting.reports_answers && self.setting.sources.log.is_none() => {
+                Some(Timestamp::MIN)
+            }
             Some((Dialog::Open(_), opened)) => Some(since.max(opened) + DIALOG_DEBOUNCE),
             Some((Dialog::Closed, _)) => None,
             None if self.setting.is_auto_reviewed && state == State::Approval => None,

@@ -67,8 +67,9 @@ impl TurnEnd {
         match self.item.state {
             _ if self.is_echo => 0,
             State::Done => 1,
-            State::Failed => 2,
-            _ => 3,
+            State::Failed if self.item.subject == Subject::Unknown => 2,
+            State::Failed => 3,
+            _ => 4,
         }
     }
 

@@ -42,6 +42,19 @@ fn a_call_that_another_hook_or_a_reviewer_allows_is_never_told() {
 }
 
 #[test]
+fn a_logged_request_that_a_program_answers_at_once_is_never_told() {
+    let mut day = Day::with_sources("");
+    let told = Details { reports_answers: true, ..Details::default() };
+    day.hook_with(&hooks(2), EventKind::Prompted, told);
+    let mut log =
+        |fact| [day.observe(&hooks(2), Source::Log, &[fact]), day.pass_millis(500)].concat();
+    assert_eq!(log(Fact::Event(asked("ls"))), NOTHING);
+    assert_eq!(log(Fact::CallEnded(RequestId("ls".into()))), NOTHING);
+    assert_eq!(log(Fact::Event(asked("deploy"))), NOTHING);
+    assert_eq!(day.pass_millis(499), ["Run: deploy"]);
+}
+
+#[test]
 fn with_no_fresh_reading_the_hooks_are_believed_within_a_second() {
     for reading in [None, Some([])] {
         let mut day = at_work("");

@@ -60,7 +60,7 @@ struct Replay {
     agent: String,
     readers: HashMap<String, Reader>,
     status_file: Option<PathBuf>,
-    log: Option<PathBuf>,
+    home: PathBuf,
     title: Option<String>,
     banners: Vec<String>,
     /// Those not yet met, each with its time.
@@ -82,8 +82,7 @@ impl Replay {
             Happening::Remove { remove } => fs::remove_file(remove).unwrap(),
             Happening::Log { log, line } => {
                 fs::create_dir_all(log.parent().unwrap()).unwrap();
-                let mut file =
-                    File::options().append(true).create(true).open(self.log.insert(log)).unwrap();
+                let mut file = File::options().append(true).create(true).open(log).unwrap();
                 file.write_all(format!("{line}\n").as_bytes()).unwrap();
             }
             Happening::Title { title } => self.title = Some(title),
@@ -95,8 +94,10 @@ impl Replay {
         let mut event = agents::parse(payload.to_string().as_bytes(), Some(&self.agent)).unwrap();
         let mode = event.details.mode;
         if self.agent == "copilot" {
-            // Its hook finds the log through the home folder.
-            event.details.sources.log = self.log.clone();
+            // Its hook finds the session's folder through the home folder, before there is a log.
+            let folder = self.home.join(".copilot/session-state").join(&event.session);
+            fs::create_dir_all(&folder).unwrap();
+            event.details.sources.log = Some(folder.join("events.jsonl"));
         }
         // Beside a status file, a log counts before it is made.
         let coming_log = event.details.sources.log.clone().filter(|_| self.status_file.is_some());
@@ -162,9 +163,9 @@ fn first_miss(recording: &Path) -> Option<String> {
     assert!(text.contains(r#""expect":"#), "{} expects nothing", recording.display());
     let mut lines = text.lines().map(|it| serde_json::from_str::<Line>(it).unwrap()).peekable();
 
-    let (agent, readers, status_file, log, title, banners, expected) = Default::default();
-    let mut replay =
-        Replay { day: Day::new(""), agent, readers, status_file, log, title, banners, expected };
+    let (day, home) = (Day::new(""), home.path().to_owned());
+    let (agent, readers, status_file, title, banners, expected) = Default::default();
+    let mut replay = Replay { day, agent, readers, status_file, home, title, banners, expected };
     let (start, mut ms) = (replay.day.now, 0);
     while lines.peek().is_some() || !replay.expected.is_empty() {
         ms += TICK_MS;

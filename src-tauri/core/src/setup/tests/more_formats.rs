@@ -20,6 +20,7 @@ fn each_layout_keeps_the_persons_hooks_and_gets_its_bytes_back() {
         ("qwen", ".qwen/settings.json", wrapped(groups)),
         ("droid", ".factory/settings.json", wrapped(groups)),
         ("droid", ".factory/hooks.json", format!("{{\n    {groups}\n}}")),
+        ("devin", ".config/devin/config.json", wrapped(groups)),
         ("copilot", SHARED, wrapped(r#""Stop": [{"type": "command", "command": "say done"}]"#)),
         (
             "windsurf",

@@ -89,7 +89,12 @@ kiro .kiro/settings/mcp.json
   mcpServers>deskpoke>disabledTools | ["*"] | []
 kiro .config/Kiro/User/settings.json
   kiroAgent.configureMCP | "Disabled" | "Enabled"
-windsurf .codeium/windsurf/mcp_config.json
+grok .grok/config.toml
+  disabled_mcp_servers | ["deskpoke"] | ["db"]
+  permission>deny | ["MCPTool(deskpoke__*)"] | ["Bash(rm *)"]
+devin .config/devin/config.json
+  permissions>deny | ["mcp__deskpoke__*"] | []
+devin .config/devin/mcp_config.json
   mcpServers>deskpoke>disabledTools | ["poke"] | []
 vscode .config/Code/User/settings.json
   chat.useHooks | false | true
