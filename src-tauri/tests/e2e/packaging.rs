@@ -3,6 +3,7 @@
 mod definitions;
 mod linux;
 mod windows;
+mod windows_agents;
 mod wine;
 
 use std::path::{Path, PathBuf};

@@ -186,6 +186,15 @@ fn the_msi_removes_the_old_version_before_it_installs() {
     assert!(steps.map(|action| msi.step(action)).is_sorted());
 }
 
+/// Wine cannot show this: it picks the files only once the old version has gone.
+#[test]
+fn the_msi_installs_its_programs_whatever_version_of_them_is_there() {
+    let msi = Msi::new();
+    let has_version = |file| !msi.row("File", file)[4].is_empty();
+    let has_versions = ["deskpoke.exe", "deskpoke-tray.exe"].into_iter().all(has_version);
+    assert!(has_versions || msi.row("Property", "REINSTALLMODE")[1].contains('a'));
+}
+
 #[test]
 fn the_msi_fetches_webview2_only_where_it_is_missing_and_survives_a_failure() {
     const IGNORES_FAILURE: u32 = 0x40;

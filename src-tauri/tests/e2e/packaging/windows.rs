@@ -5,10 +5,10 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
-use super::wine::{APP, BRIDGE, FOLDER, PROFILE, PROJECT, Wine};
-use super::{MSI_FILES, VERSION, finish, make_msi, package};
+use super::wine::{APP, BRIDGE, CONFIG, DELIVER_TO_FILE, FOLDER, PROFILE, PROJECT, Wine};
+use super::{VERSION, finish, package};
 use crate::harness::{
-    Client, Process, assert_contains, events, in_repository, run, run_with_input, wait_until,
+    Client, assert_contains, events, in_repository, run, run_with_input, wait_until,
     wait_until_equal,
 };
 
@@ -17,37 +17,9 @@ const SHORTCUT: &str =
     r"C:\users\person\AppData\Roaming\Microsoft\Windows\Start Menu\Programs\Deskpoke.lnk";
 const ENVIRONMENT: &str = r"HKLM\System\CurrentControlSet\Control\Session Manager\Environment";
 const PROGRAMS: &str = r"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall";
-const CONFIG: &str = r"AppData\Roaming\mcp-desktop-notification\config.yaml";
-/// With no toasts to see, a banner leaves its text in a file.
-const DELIVER_TO_FILE: &str = "notification:\r\n  mode: command\r\n  commands:\r\n    \
-    windows: 'cmd /c \"set DESKPOKE_MESSAGE>>C:/banners.txt\"'\r\n";
-
-fn installed() -> Wine {
-    let wine = Wine::new();
-    assert!(wine.msiexec("/i", &package(".msi")));
-    wine
-}
-
-fn write_config(wine: &Wine, yaml: &str) {
-    wine.desktop.write(wine.path(&format!(r"{PROFILE}\{CONFIG}")), yaml);
-}
-
-fn read(wine: &Wine, path: &str) -> String {
-    fs::read_to_string(wine.path(path)).unwrap_or_default()
-}
 
 fn client(wine: &Wine) -> Client {
     Client::connect(&wine.desktop, wine.command(BRIDGE).arg("mcp"))
-}
-
-fn status(wine: &Wine) -> Value {
-    wine.cli(&["status", "--json"]).json()
-}
-
-fn start_app(wine: &Wine) -> Process {
-    let app = wine.desktop.spawn(wine.command(APP).arg("--hidden"));
-    wait_until("the app to answer", || status(wine)["app"] == true);
-    app
 }
 
 fn report(wine: &Wine, event: &Value) {
@@ -63,21 +35,24 @@ fn report(wine: &Wine, event: &Value) {
 fn slow_the_msi_installs_upgrades_and_goes_leaving_only_the_settings() {
     let (wine, msi) = (Wine::new(), package(".msi"));
     let path_before = wine.registry(ENVIRONMENT);
-    for name in MSI_FILES {
-        wine.desktop.write(format!("older/{name}"), "older");
-    }
-    let older = make_msi(&wine.desktop.path().join("older"), "0.0.1");
+    let older = wine.desktop.scratch("older.msi");
+    let mut make_older = Command::new(in_repository("scripts/lib/package/make-older-msi"));
+    finish(make_older.current_dir(in_repository("")).args([&msi, &older]));
+    let are_older =
+        || [APP, BRIDGE].map(|it| fs::read(wine.path(it)).unwrap().ends_with(b"older\n"));
     assert!(wine.msiexec("/i", &older));
-    write_config(&wine, "notification: {mute: true}");
+    assert_eq!(are_older(), [true; 2]);
+    wine.write_config("notification: {mute: true}");
 
     assert!(wine.msiexec("/i", &msi));
     assert!(!wine.msiexec("/i", &older), "a downgrade is refused");
+    assert_eq!(are_older(), [false; 2]);
     assert_eq!(wine.registry(PROGRAMS).matches("REG_SZ    Deskpoke\r").count(), 1);
     assert_eq!(wine.registry(ENVIRONMENT).matches(FOLDER).count(), 1);
     assert_contains(&wine.cli(&["--version"]).ok(), VERSION);
-    assert_eq!(status(&wine)["muted"], true);
+    assert_eq!(wine.status()["muted"], true);
     assert!(wine.path(SHORTCUT).exists());
-    assert_contains(&read(&wine, &format!(r"{FOLDER}\THIRD-PARTY.txt")), "\nwindows-sys v");
+    assert_contains(&wine.read(&format!(r"{FOLDER}\THIRD-PARTY.txt")), "\nwindows-sys v");
     for (program, subsystem) in [(APP, "(Windows GUI)"), (BRIDGE, "(Windows CUI)")] {
         let mut headers = Command::new("x86_64-w64-mingw32-objdump");
         assert_contains(&finish(headers.arg("-p").arg(wine.path(program))), subsystem);
@@ -88,26 +63,26 @@ fn slow_the_msi_installs_upgrades_and_goes_leaving_only_the_settings() {
     assert!(!wine.registry(PROGRAMS).contains("Deskpoke"));
     // Wine leaves the separator behind.
     assert_eq!(wine.registry(ENVIRONMENT).replace(';', ""), path_before.replace(';', ""));
-    assert_contains(&read(&wine, &format!(r"{PROFILE}\{CONFIG}")), "mute");
+    assert_contains(&wine.read(&format!(r"{PROFILE}\{CONFIG}")), "mute");
 }
 
 #[test]
 #[ignore = "needs Wine and the .msi"]
 fn slow_the_windows_bridge_serves_the_tools_with_no_app() {
-    let wine = installed();
+    let wine = Wine::installed();
     let mut agent = client(&wine);
     assert_eq!(agent.tools().len(), 11);
     // A toast that Wine cannot show is no success.
     agent.poke("Unseen").error();
     wine.cli(&["doctor"]).failed(1);
-    assert_eq!(status(&wine)["config"], format!(r"{PROFILE}\{CONFIG}"));
-    write_config(&wine, "\u{feff}notification:\r\n  dry_run: yes\r\n");
+    assert_eq!(wine.status()["config"], format!(r"{PROFILE}\{CONFIG}"));
+    wine.write_config("\u{feff}notification:\r\n  dry_run: yes\r\n");
     assert_contains(&agent.poke("Grüße").dry_run(), "Grüße");
 
-    write_config(&wine, DELIVER_TO_FILE);
+    wine.write_config(DELIVER_TO_FILE);
     agent.poke("Built & tested").shown();
     report(&wine, &events::asks("one", "cargo publish"));
-    let banners = || read(&wine, r"C:\banners.txt");
+    let banners = || wine.read(r"C:\banners.txt");
     assert_contains(&banners(), "Built & tested");
     // A command goes on after the hook has returned.
     crate::harness::wait_until("the hook's banner", || banners().contains("cargo publish"));
@@ -116,7 +91,7 @@ fn slow_the_windows_bridge_serves_the_tools_with_no_app() {
         let file = format!(r"{PROFILE}\Desktop\{name}");
         let arguments = json!({"filename": "plan.txt", "content": "Grüße"});
         assert_contains(&agent.call("haunt_desktop", arguments).ok(), &file);
-        assert_eq!(read(&wine, &file), "Grüße");
+        assert_eq!(wine.read(&file), "Grüße");
     }
     agent.call("create_note", json!({"title": "Why: a/b?", "content": "Because"})).ok();
     assert_contains(&wine.cli(&["notes", "get", "Why: a/b?"]).ok(), "Because");
@@ -133,7 +108,7 @@ fn slow_the_windows_bridge_serves_the_tools_with_no_app() {
             });
         }
     });
-    let memory = read(&wine, &format!(r"{PROJECT}\clippy_memory.json"));
+    let memory = wine.read(&format!(r"{PROJECT}\clippy_memory.json"));
     assert_eq!(serde_json::from_str::<Value>(&memory).unwrap().as_object().unwrap().len(), 60);
     let listing = agents[0].call("read_project_context", json!({})).ok();
     let listing: Value = serde_json::from_str(&listing).unwrap();
@@ -147,7 +122,7 @@ fn slow_the_portable_zip_has_both_programs_and_registers_its_name_for_toasts() {
     const APP_IDS: &str = r"HKCU\Software\Classes\AppUserModelId";
     let wine = Wine::new();
     finish(Command::new("unzip").arg(package("_portable.zip")).arg("-d").arg(wine.path(FOLDER)));
-    let _app = start_app(&wine);
+    let _app = wine.start_app();
     assert!(!wine.registry(APP_IDS).contains("Deskpoke"));
 
     // Wine cannot show the toast, which comes after the name.
@@ -158,35 +133,47 @@ fn slow_the_portable_zip_has_both_programs_and_registers_its_name_for_toasts() {
 
 #[test]
 #[ignore = "needs Wine and the .msi"]
-fn slow_setup_on_windows_writes_a_hook_that_cmd_can_run() {
-    let wine = installed();
-    write_config(&wine, DELIVER_TO_FILE);
-    wine.cli(&["setup", "claude-code", "claude-desktop"]).ok();
-    let settings =
-        |path| serde_json::from_str::<Value>(&read(&wine, &format!(r"{PROFILE}\{path}")));
+fn slow_setup_on_windows_writes_hooks_that_need_no_quotes_and_no_powershell() {
+    let wine = Wine::installed();
+    wine.write_config(DELIVER_TO_FILE);
+    // As an earlier release wrote it.
+    let quoted = r#"C:/"Program Files"/Deskpoke/deskpoke.exe hook claude-code"#;
+    let earlier = json!({"hooks": {"PermissionRequest": [{"hooks": [{"command": quoted}]}]}});
+    wine.write(&format!(r"{PROFILE}\.claude\settings.json"), earlier.to_string());
+    wine.cli(&["setup", "claude-code", "claude-desktop", "cline"]).ok();
+    let settings = |path| serde_json::from_str::<Value>(&wine.read(&format!(r"{PROFILE}\{path}")));
     let servers = settings(r"AppData\Roaming\Claude\claude_desktop_config.json").unwrap();
     assert_eq!(servers["mcpServers"]["deskpoke"]["command"], BRIDGE);
 
     let hooks = settings(r".claude\settings.json").unwrap();
     let hook = hooks["hooks"]["PermissionRequest"][0]["hooks"][0]["command"].as_str().unwrap();
-    fs::write(wine.path(r"C:\hook.cmd"), format!("@{hook}\r\n")).unwrap();
+    assert_eq!(hooks["hooks"]["PermissionRequest"].as_array().unwrap().len(), 1);
+    assert!(!hook.contains('"'), "{hook}");
     let event = events::asks("one", "git push").to_string();
-    assert_eq!(run_with_input(wine.command("cmd").args(["/c", r"C:\hook.cmd"]), event).ok(), "");
+    assert_eq!(run_with_input(wine.command("cmd").args(["/c", hook]), event).ok(), "");
     // A command goes on after the hook has returned.
-    wait_until("the banner", || read(&wine, r"C:\banners.txt").contains("git push"));
+    wait_until("the banner", || wine.read(r"C:\banners.txt").contains("git push"));
+
+    // Cline runs the words of a script's first line, and then its path.
+    let script = format!(r"{PROFILE}\.cline\hooks\TaskError.ps1");
+    let text = wine.read(&script);
+    let words = Vec::from_iter(text.lines().next().unwrap()[2..].split(' '));
+    let event = json!({"hookName": "agent_error", "taskId": "t", "error": {"message": "No model"}});
+    run_with_input(wine.command(words[0]).args(&words[1..]).arg(script), event.to_string()).ok();
+    wait_until("Cline's banner", || wine.read(r"C:\banners.txt").contains("No model"));
 
     wine.cli(&["setup", "--remove", "claude-code"]).ok();
-    assert!(!read(&wine, &format!(r"{PROFILE}\.claude\settings.json")).contains("deskpoke"));
+    assert!(!wine.read(&format!(r"{PROFILE}\.claude\settings.json")).contains("deskpoke"));
 }
 
 #[test]
 #[ignore = "needs Wine and the .msi"]
 fn slow_the_windows_app_serves_agents_over_its_pipe_across_a_restart() {
-    let wine = installed();
-    write_config(&wine, DELIVER_TO_FILE);
-    let waiting = || status(&wine)["waiting"].as_array().unwrap().len();
-    let (mut app, mut agent) = (start_app(&wine), client(&wine));
-    assert_contains(status(&wine)["socket"].as_str().unwrap(), r"\\.\pipe\deskpoke-");
+    let wine = Wine::installed();
+    wine.write_config(DELIVER_TO_FILE);
+    let waiting = || wine.status()["waiting"].as_array().unwrap().len();
+    let (mut app, mut agent) = (wine.start_app(), client(&wine));
+    assert_contains(wine.status()["socket"].as_str().unwrap(), r"\\.\pipe\deskpoke-");
     assert_contains(&run(wine.command(APP).arg("--hidden")).failed(0), "already running");
 
     // Only the app keeps rows.
@@ -198,10 +185,10 @@ fn slow_the_windows_app_serves_agents_over_its_pipe_across_a_restart() {
     wait_until_equal(waiting, 1);
 
     app.kill();
-    wait_until("the app to go", || status(&wine)["app"] == false);
-    let _app = start_app(&wine);
+    wait_until("the app to go", || wine.status()["app"] == false);
+    let _app = wine.start_app();
     agent.call("poke", json!({"message": "Which host?", "level": "warning"})).shown();
-    assert_eq!(status(&wine)["waiting"][0]["message"], "Which host?");
+    assert_eq!(wine.status()["waiting"][0]["message"], "Which host?");
     agent.process.kill();
     wait_until_equal(waiting, 0);
 }
@@ -209,12 +196,11 @@ fn slow_the_windows_app_serves_agents_over_its_pipe_across_a_restart() {
 #[test]
 #[ignore = "needs Wine and the .msi"]
 fn slow_a_program_that_outlives_the_windows_bridge_does_not_hold_its_pipes() {
-    let wine = installed();
+    let wine = Wine::installed();
     // `settings` starts the app as a hook starts its sound. The reader is a Windows program, since
     // Wine does not pass this machine's pipes on as Windows would.
-    let source = in_repository("src-tauri/tests/e2e/packaging/read-to-end.c");
-    let reader = wine.path(r"C:\read-to-end.exe");
-    finish(Command::new("x86_64-w64-mingw32-gcc").arg(source).arg("-o").arg(&reader));
+    let reader = r"C:\read-to-end.exe";
+    wine.compile("read-to-end.c", reader, &[]);
     run(wine.command(reader).arg(format!("\"{BRIDGE}\" settings"))).ok();
-    assert_eq!(status(&wine)["app"], true);
+    assert_eq!(wine.status()["app"], true);
 }

@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::finish;
+use serde_json::Value;
+
+use super::{finish, package};
 use crate::harness::{Desktop, Process, Run, in_repository, run, wait_until};
 
 pub const FOLDER: &str = r"C:\Program Files\Deskpoke";
@@ -12,6 +14,10 @@ pub const BRIDGE: &str = r"C:\Program Files\Deskpoke\deskpoke.exe";
 pub const APP: &str = r"C:\Program Files\Deskpoke\deskpoke-tray.exe";
 pub const PROFILE: &str = r"C:\users\person";
 pub const PROJECT: &str = r"C:\My Work\shop";
+pub const CONFIG: &str = r"AppData\Roaming\mcp-desktop-notification\config.yaml";
+/// With no toasts to see, a banner leaves its text in a file.
+pub const DELIVER_TO_FILE: &str = "notification:\r\n  mode: command\r\n  commands:\r\n    \
+    windows: 'cmd /c \"set DESKPOKE_MESSAGE>>C:/banners.txt\"'\r\n";
 
 pub struct Wine {
     _server: Process,
@@ -41,24 +47,43 @@ impl Wine {
             boot.stdout(output.try_clone().unwrap()).stderr(output).status().unwrap().success()
         );
 
-        let random = wine.path(r"C:\windows\system32\bcryptprimitives.dll");
-        if !random.exists() {
-            let source = in_repository("src-tauri/tests/e2e/packaging/bcryptprimitives.c");
-            finish(
-                Command::new("x86_64-w64-mingw32-gcc")
-                    .arg("-shared")
-                    .arg(source)
-                    .arg("-o")
-                    .arg(random),
-            );
+        let random = r"C:\windows\system32\bcryptprimitives.dll";
+        if !wine.path(random).exists() {
+            wine.compile("bcryptprimitives.c", random, &["-shared"]);
         }
         wine
+    }
+
+    pub fn installed() -> Self {
+        let wine = Self::new();
+        assert!(wine.msiexec("/i", &package(".msi")));
+        wine
+    }
+
+    /// Builds a C file of this folder.
+    pub fn compile(&self, source: &str, output: &str, options: &[&str]) {
+        let source = in_repository("src-tauri/tests/e2e/packaging").join(source);
+        let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
+        finish(compiler.args(options).arg(source).arg("-o").arg(self.path(output)));
     }
 
     /// Where a path on drive C: lies on this machine.
     pub fn path(&self, path: &str) -> PathBuf {
         let path = path.strip_prefix(r"C:\").unwrap_or_else(|| panic!("{path} is not on C:"));
         self.desktop.scratch("wine/drive_c").join(path.replace('\\', "/"))
+    }
+
+    /// Empty if the file is missing.
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.path(path)).unwrap_or_default()
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        self.desktop.write(self.path(path), content);
+    }
+
+    pub fn write_config(&self, yaml: &str) {
+        self.write(&format!(r"{PROFILE}\{CONFIG}"), yaml);
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
@@ -70,6 +95,16 @@ impl Wine {
     #[track_caller]
     pub fn cli(&self, args: &[&str]) -> Run {
         run(self.command(BRIDGE).args(args))
+    }
+
+    pub fn status(&self) -> Value {
+        self.cli(&["status", "--json"]).json()
+    }
+
+    pub fn start_app(&self) -> Process {
+        let app = self.desktop.spawn(self.command(APP).arg("--hidden"));
+        wait_until("the app to answer", || self.status()["app"] == true);
+        app
     }
 
     /// Whether it succeeded. `verb` is `/i` to install and `/x` to remove.
