@@ -4,6 +4,7 @@ mod definitions;
 mod linux;
 mod windows;
 mod windows_agents;
+mod windows_remote;
 mod wine;
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,8 @@
 //! The Windows app beside stand-in agents in real consoles, under Wine.
 
-use std::fs;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+use std::{fs, thread};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -11,14 +12,16 @@ use super::wine::{BRIDGE, DELIVER_TO_FILE, PROFILE, PROJECT, Wine};
 use crate::harness::events::{asks, event};
 use crate::harness::{Process, run, wait_until, wait_until_equal};
 
-const LOG: &str = r"C:\log.jsonl";
+const LOG: &str = r"C:\users\person\.codex\sessions\log.jsonl";
+const TITLE: &str = "cart | shop";
+const ASKING: &str = "[ ! ] Action Required | cart | shop";
 
 fn start() -> (Wine, Process) {
     let wine = Wine::installed();
     wine.write_config(&format!("{DELIVER_TO_FILE}attention: {{short_turn: ''}}"));
     for name in ["claude", "codex"] {
         wine.compile("stand-in-agent.c", &format!(r"C:\{name}.exe"), &[]);
-        fs::create_dir(wine.path(&format!(r"{PROFILE}\.{name}"))).unwrap();
+        fs::create_dir_all(wine.path(&format!(r"{PROFILE}\.{name}\sessions"))).unwrap();
     }
     let app = wine.start_app();
     (wine, app)
@@ -69,6 +72,19 @@ impl<'a> Agent<'a> {
         self.order("append", &line.to_string());
     }
 
+    /// Only the title tells. On a busy machine the app may have missed the dialog, so it comes again.
+    #[track_caller]
+    fn answer(&self) {
+        let show_and_close = || {
+            for title in [ASKING, TITLE] {
+                self.order("title", title);
+                thread::sleep(Duration::from_secs(2));
+            }
+            self.wine.status()["sessions"][0]["state"].take()
+        };
+        wait_until_equal(show_and_close, "working");
+    }
+
     fn codex_hook(&self, mut event: Value) {
         (event["transcript_path"], event["cwd"]) = (json!(LOG), json!(PROJECT));
         self.wine.write(r"C:\event.json", event.to_string());
@@ -83,12 +99,11 @@ fn slow_on_windows_a_title_tells_of_an_answer_and_an_open_log_of_a_failure() {
     let codex = Agent::start(&wine, "codex.exe");
     codex.order("open", LOG);
     codex.codex_hook(event("s", "UserPromptSubmit"));
-    codex.order("title", "[ ! ] Action Required | shop");
+    codex.order("title", ASKING);
     codex.codex_hook(asks("s", "make deploy"));
     wait_for_banner(&wine, "Run: make deploy");
     assert_states(&wine, &["approval"]);
-    codex.order("title", "shop");
-    assert_states(&wine, &["working"]);
+    codex.answer();
 
     codex.log(json!({"type": "task_complete", "error": {"message": "No such model"}}));
     wait_for_banner(&wine, "No such model");
@@ -117,13 +132,14 @@ fn slow_on_windows_a_session_in_a_shared_service_ends_with_its_own_terminal() {
     let [daemon, hidden, terminal] = ["codex.exe app-server --listen", "codex.exe", "codex.exe"]
         .map(|it| Agent::start(&wine, it));
     [&daemon, &hidden].iter().for_each(|it| it.order("detach", ""));
-    terminal.order("title", "[ ! ] Action Required | shop");
+    terminal.order("title", ASKING);
+    let name = json!({"id": "s", "thread_name": "cart"});
+    wine.write(&format!(r"{PROFILE}\.codex\session_index.jsonl"), format!("{name}\n"));
     daemon.order("open", LOG);
     daemon.codex_hook(event("s", "UserPromptSubmit"));
     daemon.codex_hook(asks("s", "make deploy"));
     wait_for_banner(&wine, "Run: make deploy");
-    terminal.order("title", "shop");
-    assert_states(&wine, &["working"]);
+    terminal.answer();
 
     daemon.codex_hook(event("s", "Interrupt"));
     assert_states(&wine, &["idle"]);

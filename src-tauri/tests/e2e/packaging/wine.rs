@@ -64,7 +64,7 @@ impl Wine {
     pub fn compile(&self, source: &str, output: &str, options: &[&str]) {
         let source = in_repository("src-tauri/tests/e2e/packaging").join(source);
         let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
-        finish(compiler.args(options).arg(source).arg("-o").arg(self.path(output)));
+        finish(compiler.arg(source).args(options).arg("-o").arg(self.path(output)));
     }
 
     /// Where a path on drive C: lies on this machine.
