@@ -9,6 +9,9 @@ build_for_linux() {
   build
   unpack_linux_bridges
   programs=$target/$profile share=$scratch/$1-share
+  # The bundler writes into the app, which Linux refuses for a file that runs. A copy does not.
+  cp "$programs/deskpoke-tray" "$programs/deskpoke-tray.copy"
+  mv "$programs/deskpoke-tray.copy" "$programs/deskpoke-tray"
   write_manuals
   write_completions "$2"
   install -D -m 644 LICENSE "$share/doc/deskpoke/copyright"

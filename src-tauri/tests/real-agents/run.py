@@ -113,8 +113,7 @@ def main() -> None:
             print(f"{name:44}{CASES[name.partition('@')[0]].play.__doc__}")
         return
     if obstacle := isolation.obstacle():
-        print(f"Skipped the scenes with real agents: {obstacle}.")
-        return
+        sys.exit(f"error: the scenes with real agents cannot be played here: {obstacle}.")
 
     arguments.logs.mkdir(parents=True, exist_ok=True)
     logs = arguments.logs if len(names) > 1 else None

@@ -69,6 +69,18 @@ fn slow_the_deb_is_complete_and_lintian_finds_no_error() {
 }
 
 #[test]
+#[ignore = "builds the .deb again"]
+fn slow_the_deb_is_built_while_the_app_runs_from_the_build_folder() {
+    let home = Home::new();
+    // As the script will, so that it finds the program built and leaves the file as it is.
+    finish(Command::new("cargo").args(["build", "--locked"]).current_dir(in_repository("")));
+    let mut app = home.start_app();
+    let mut package = Command::new(in_repository("scripts/package"));
+    finish(package.args(["--debug", "--out"]).arg(home.scratch("packages")).arg("deb"));
+    assert!(app.is_running());
+}
+
+#[test]
 #[ignore = "needs root, debootstrap and the .deb"]
 fn slow_the_deb_installs_works_upgrades_and_goes_in_a_clean_root() {
     let is_root = rustix::process::geteuid().is_root();
