@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, path};
 
+use async_trait::async_trait;
 use deskpoke_core::agents::AGENTS;
 use deskpoke_core::ipc::Request;
 use deskpoke_core::mcp::{self, Handler, Peer};
@@ -47,7 +48,7 @@ pub async fn serve(context: Context, project_flag: Option<OsString>) -> ExitCode
         may_have_row: false.into(),
     }));
     let (input, output, _restore) = stdio::open();
-    mcp::serve(bridge.clone(), input, output).await;
+    mcp::serve(Box::new(bridge.clone()), input, output).await;
     bridge.0.move_on(true).await;
     ExitCode::SUCCESS
 }
@@ -79,8 +80,11 @@ impl State {
     }
 }
 
+#[async_trait]
 impl Handler for Bridge {
-    const MESSAGE_LIMIT: usize = mcp::MESSAGE_LIMIT;
+    fn message_limit(&self) -> usize {
+        mcp::MESSAGE_LIMIT
+    }
 
     fn tools(&self) -> Vec<ToolName> {
         self.0.context.config.load().config.offered_tools()

@@ -87,7 +87,8 @@ async fn run(command: Command, mut context: Context) -> ExitCode {
                 return editor_extension::run(&setup, applies).await;
             }
             let mut code = setup::run(&setup, applies, &tools);
-            if code == ExitCode::SUCCESS && setup.agents.is_empty() {
+            // The extension belongs on the desktop, also for a remote window.
+            if code == ExitCode::SUCCESS && setup.agents.is_empty() && !context.is_remote() {
                 code = editor_extension::run(&setup, applies).await;
             }
             #[cfg(target_os = "linux")]

@@ -36,7 +36,7 @@ async fn add(
         bridge.map(|file| std::path::absolute(&file).unwrap_or(file).display().to_string());
     let remote = Remote::new(name.clone(), Remote::command_of(command), bridge);
     let remote = remote.map_err(|why| format!("The link was not added: {why}."))?;
-    let plan = install::plan(&remote).await.map_err(|error| error.to_string())?;
+    let plan = install::plan(&context.config, &remote).await?;
     let steps = format!(
         "  - copy {} to {PROGRAM} on {name} ({})\n  - run `deskpoke setup` there, for each agent that is installed\n  \
          - store the link in {}",
@@ -98,6 +98,7 @@ async fn list(context: &Context, as_json: bool) -> Output {
 
 async fn remove(context: &Context, name: &str) -> Output {
     if context.shared.dry_run {
+        install::find(&context.config, name)?;
         return Ok(format!(
             "Dry run: would remove the link to {name}, and {PROGRAM} and its entries there."
         ));

@@ -11,6 +11,7 @@ use super::outcome::{FocusError, Result};
 use super::target::FocusTarget;
 use super::terminal::{Host, Pane};
 use crate::model::{Location, Process};
+use crate::os::host;
 use crate::os::process::program_name;
 use crate::util::text;
 
@@ -31,8 +32,8 @@ pub struct Login {
     /// The port that an SSH connection comes from.
     port: Option<u16>,
     age: Duration,
-    /// In an editor's terminal, the ids by which the editor may know its shell.
-    pub in_editor: Vec<u32>,
+    /// In an editor's terminal: the host's own name, and the ids that its shell is among.
+    pub in_editor: Option<(String, Vec<u32>)>,
 }
 
 struct Way {
@@ -91,16 +92,12 @@ impl Login {
         let port =
             |pair: &String| pair.strip_prefix("SSH_CONNECTION=")?.split(' ').nth(1)?.parse().ok();
         let is_in_editor = target.hints.program.as_deref() == Some("vscode");
+        let ancestors = target.processes.iter().map(|it| it.process.pid);
         Ok(Self {
             id: text::fingerprint(format!("{shell:?}")),
             port: shell.environment().iter().find_map(port),
             age: shell.age(),
-            in_editor: target
-                .processes
-                .iter()
-                .filter(|_| is_in_editor)
-                .map(|it| it.process.pid)
-                .collect(),
+            in_editor: is_in_editor.then(|| (host::name(), ancestors.collect())),
         })
     }
 
@@ -150,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_login_belongs_to_the_last_program_that_started_before_it_and_never_to_a_far_older_one() {
-        let login = Login { id: 0, port: None, age: Duration::from_secs(600), in_editor: vec![] };
+        let login = Login { id: 0, port: None, age: Duration::from_secs(600), in_editor: None };
         let carrier = |all: &[(u64, bool)]| {
             login.started_by(all.iter().map(|&(age, names)| (age, Duration::from_secs(age), names)))
         };

@@ -8,4 +8,4 @@ pub use self::server::{Handler, Peer, serve};
 pub const MESSAGE_LIMIT: usize = 16 << 20;
 
 /// A bridge adds its own `_meta` to the largest message that it takes.
-pub const FORWARDED_LIMIT: usize = MESSAGE_LIMIT + (64 << 10);
+const FORWARDED_LIMIT: usize = MESSAGE_LIMIT + (64 << 10);

@@ -2,6 +2,7 @@
 
 use std::panic::AssertUnwindSafe;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite};
 
+use super::FORWARDED_LIMIT;
 use super::transport::Transport;
 use crate::ipc::lines::{Reader, Writer};
 use crate::ipc::{CALLER_KEY, IpcError, PROTOCOL, PROTOCOL_KEY, Request, VERSION};
@@ -21,29 +23,23 @@ use crate::model::{CallerInfo, ToolName};
 use crate::tools::{self, INSTRUCTIONS, PANICKED, Reply, ToolError};
 use crate::util::text;
 
-/// Answers the requests: the bridge has one, and the app another.
+/// Answers the requests: the bridge has one, as do the app and a host's monitor.
+#[async_trait]
 pub trait Handler: Send + Sync + 'static {
-    const MESSAGE_LIMIT: usize;
+    fn message_limit(&self) -> usize {
+        FORWARDED_LIMIT
+    }
 
     fn tools(&self) -> Vec<ToolName>;
 
     /// Dropped if the client cancels.
-    fn call(
-        &self,
-        tool: ToolName,
-        arguments: JsonObject,
-        peer: Peer,
-    ) -> impl Future<Output = CallToolResult> + Send;
+    async fn call(&self, tool: ToolName, arguments: JsonObject, peer: Peer) -> CallToolResult;
 
     /// One of our own programs has called with another version of the protocol.
     fn note_other_release(&self, _: &Peer, _protocol: u32) {}
 
-    fn request(
-        &self,
-        _: Request,
-        _: Peer,
-    ) -> impl Future<Output = Result<Value, ToolError>> + Send {
-        async { Err("Only the app takes this request.".into()) }
+    async fn request(&self, _: Request, _: Peer) -> Result<Value, ToolError> {
+        Err("Only the app takes this request.".into())
     }
 }
 
@@ -56,15 +52,15 @@ pub struct Peer {
     pub session: Option<String>,
 }
 
-/// Serves one client until it hangs up.
-pub async fn serve<F: Handler>(
-    handler: F,
-    input: impl AsyncRead + Send + Unpin + 'static,
-    output: impl AsyncWrite + Send + Unpin + 'static,
+/// Serves one client until it hangs up. It is not generic, since each copy of rmcp's server is large.
+pub async fn serve(
+    handler: Box<dyn Handler>,
+    input: Box<dyn AsyncRead + Send + Unpin>,
+    output: Box<dyn AsyncWrite + Send + Unpin>,
 ) {
     let writer = Writer::new(output);
     let transport =
-        Transport { reader: Reader::new(input, F::MESSAGE_LIMIT), writer: writer.clone() };
+        Transport { reader: Reader::new(input, handler.message_limit()), writer: writer.clone() };
     if let Ok(running) = Server(handler).serve(transport).await {
         let _ = running.waiting().await;
     }
@@ -72,9 +68,9 @@ pub async fn serve<F: Handler>(
     let _ = tokio::time::timeout(std::time::Duration::from_millis(100), writer.drained_to(0)).await;
 }
 
-struct Server<F>(F);
+struct Server(Box<dyn Handler>);
 
-impl<F: Handler> Server<F> {
+impl Server {
     /// Also tells the handler. Any other MCP client names no caller.
     fn is_other_release(&self, context: &RequestContext<RoleServer>) -> bool {
         let protocol = context.meta.get(PROTOCOL_KEY).and_then(|it| u32::deserialize(it).ok());
@@ -86,7 +82,7 @@ impl<F: Handler> Server<F> {
     }
 }
 
-impl<F: Handler> ServerHandler for Server<F> {
+impl ServerHandler for Server {
     fn get_info(&self) -> InitializeResult {
         InitializeResult::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("deskpoke", VERSION))
@@ -118,7 +114,7 @@ impl<F: Handler> ServerHandler for Server<F> {
         // Left to itself, rmcp answers a panic with silence, and only notes a cancellation.
         let result = tokio::select! {
             biased;
-            result = AssertUnwindSafe(Box::pin(call)).catch_unwind() => result.unwrap_or_else(|_| failed(PANICKED)),
+            result = AssertUnwindSafe(call).catch_unwind() => result.unwrap_or_else(|_| failed(PANICKED)),
             () = context.ct.cancelled() => {
                 tracing::info!("{tool} was cancelled");
                 failed("The call was cancelled.")
@@ -145,7 +141,7 @@ impl<F: Handler> ServerHandler for Server<F> {
         })?;
         let is_endless = matches!(request, Request::Wait {});
         let answer = tokio::select! {
-            answer = Box::pin(self.0.request(request, peer(&context))) => answer,
+            answer = self.0.request(request, peer(&context)) => answer,
             () = context.ct.cancelled(), if is_endless => Err("The request was cancelled.".into()),
         };
         answer.map(CustomResult).map_err(|ToolError(why)| ErrorData::invalid_request(why, None))

@@ -58,8 +58,8 @@ pub async fn run(
 ) -> Result<Finished, RunError> {
     #[cfg(unix)]
     command.process_group(0);
-    let mut group = spawn(command)?;
-    let child = &mut group.0;
+    let mut group = spawn(command, false)?;
+    let child = &mut group.child;
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
     let status = {
@@ -91,17 +91,19 @@ pub async fn run(
 }
 
 /// Starts `command` with pipes, and with no terminal on which it could prompt.
+/// On Unix it is asked to end, not killed, so that it can clean up.
 pub fn start(command: &mut Command) -> Result<Group, RunError> {
     #[cfg(unix)]
     leave_terminal(command.as_std_mut());
-    spawn(command)
+    spawn(command, cfg!(unix))
 }
 
-fn spawn(command: &mut Command) -> Result<Group, RunError> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+fn spawn(command: &mut Command, may_clean_up: bool) -> Result<Group, RunError> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.kill_on_drop(!may_clean_up);
     #[cfg(windows)]
     windows::hide(command.as_std_mut());
-    command.spawn().map(Group).map_err(|error| match error.kind() {
+    command.spawn().map(|child| Group { child, may_clean_up }).map_err(|error| match error.kind() {
         ErrorKind::NotFound => RunError::NotFound,
         _ => RunError::CouldNotRun(error),
     })
@@ -136,16 +138,23 @@ async fn collect(pipe: Option<impl AsyncRead + Unpin>, into: &mut Vec<u8>, limit
     }
 }
 
-/// Dropping it kills the child and, on Unix, whatever that has started.
-pub struct Group(pub tokio::process::Child);
+/// Dropping it ends the child and, on Unix, whatever that has started.
+pub struct Group {
+    pub child: tokio::process::Child,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
+    may_clean_up: bool,
+}
 
 #[cfg(unix)]
 impl Drop for Group {
     fn drop(&mut self) {
         use rustix::process::{Pid, Signal, kill_process_group};
         // There is an id only while the child has not been reaped, so it is still ours.
-        if let Some(leader) = self.0.id().and_then(|id| Pid::from_raw(id as i32)) {
-            let _ = kill_process_group(leader, Signal::KILL);
+        if let Some(leader) = self.child.id().and_then(|id| Pid::from_raw(id as i32)) {
+            let signal = if self.may_clean_up { Signal::TERM } else { Signal::KILL };
+            // One that is stopped would not get to it.
+            let _ =
+                kill_process_group(leader, signal).and(kill_process_group(leader, Signal::CONT));
         }
     }
 }

@@ -27,9 +27,12 @@ pub struct Hello {
     pub version: String,
     /// Of the program, in bytes. It tells two builds of one version apart.
     pub size: u64,
-    /// These two count only on a socket. A link in the config has its name from there.
+    /// It counts only on a socket. A link in the config has its name from there.
     pub host: String,
+    /// Stays the same for as long as the monitor's folder does.
     pub monitor: u64,
+    /// New with each start, so that it differs even between clones of one machine.
+    pub run: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

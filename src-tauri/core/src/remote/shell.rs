@@ -1,7 +1,7 @@
 //! Runs a script on another host. The link's command starts `sh`, which is one word in every login
 //! shell and for every container runtime, and the script goes to its stdin.
 
-use std::process::ExitStatus;
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -20,7 +20,7 @@ use crate::util::{encoding, text};
 const READY: &str = "deskpoke-is-ready";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
-const LINES_LIMIT: usize = 2000;
+const LINES_LIMIT: usize = 300;
 const STDERR_LIMIT: usize = 8 << 10;
 /// No prompt and no terminal. The host gets no agent, display or port of ours. A connection that
 /// the person shares is used, but ours is never the shared one, since we end it at will.
@@ -50,7 +50,7 @@ pub enum LinkError {
 pub struct Shell {
     pub input: Option<ChildStdin>,
     pub output: Reader<ChildStdout>,
-    child: Group,
+    group: Group,
     stderr: JoinHandle<Vec<u8>>,
 }
 
@@ -68,13 +68,13 @@ impl Shell {
         let missing = |error| {
             LinkError::Refused(format!("{program} {error}. Install it, or give its full path."))
         };
-        let mut child = child::start(&mut command).map_err(missing)?;
+        let mut group = child::start(&mut command).map_err(missing)?;
         let (input, output, stderr) =
-            (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take());
+            (group.child.stdin.take(), group.child.stdout.take(), group.child.stderr.take());
         let output = output.ok_or(LinkError::OutOfReach(format!("{program} has no output.")))?;
         let (output, stderr) =
             (Reader::new(output, MESSAGE_LIMIT), tokio::spawn(last_bytes(stderr)));
-        let mut shell = Self { input, output, child, stderr };
+        let mut shell = Self { input, output, group, stderr };
 
         // A shell reads all of a group before it runs any, so it takes nothing that follows for code.
         let script = format!("{{\nunset DESKPOKE_SOCKET\necho; echo {READY}\n{script}\nexit\n}}\n");
@@ -83,8 +83,8 @@ impl Shell {
             shell.read_until(Some(READY)).await
         };
         match timeout(CONNECT_TIMEOUT, ready).await {
-            Ok(Ok(())) => Ok(shell),
-            Ok(Err(printed)) => Err(explain(remote, &shell.finish().await.1, &printed)),
+            Ok((true, _)) => Ok(shell),
+            Ok((false, printed)) => Err(explain(remote, &shell.finish().await.1, &printed)),
             Err(_) => Err(LinkError::OutOfReach(format!(
                 "{name} did not start `sh` within {} s. Check that it is up, and that its login \
                  script waits for no input and starts no other program when it has no terminal.",
@@ -100,18 +100,19 @@ impl Shell {
         }
     }
 
-    /// Fails with what was printed, if the output ends first.
-    pub async fn read_until(&mut self, wanted: Option<&str>) -> Result<(), String> {
-        let mut printed = String::new();
-        for _ in 0..LINES_LIMIT {
-            let Some(Line::Whole(line)) = self.output.next().await else { break };
+    /// Says whether that line came before the output ended, and gives the last of what came before.
+    pub async fn read_until(&mut self, wanted: Option<&str>) -> (bool, String) {
+        let mut printed = VecDeque::new();
+        let is_found = loop {
+            let Some(Line::Whole(line)) = self.output.next().await else { break false };
             let line = encoding::decode_lossy(&line);
             if Some(line.trim_end()) == wanted {
-                return Ok(());
+                break true;
             }
-            printed.extend([&text::shorten(&text::printable(&line), 500), "\n"]);
-        }
-        Err(printed)
+            printed.push_back(text::printable(&text::shorten(&line, 500)));
+            printed.drain(..printed.len().saturating_sub(LINES_LIMIT));
+        };
+        (is_found, Vec::from(printed).join("\n"))
     }
 
     /// Why it has ended.
@@ -119,13 +120,16 @@ impl Shell {
         last_words(&self.finish().await.1)
     }
 
-    /// Gives the exit status if there is one soon, and the end of stderr.
-    pub async fn finish(mut self) -> (Option<ExitStatus>, String) {
+    /// Gives the exit code if there is one soon, and the end of stderr.
+    pub async fn finish(mut self) -> (Option<i32>, String) {
         self.input = None;
-        let status = timeout(EXIT_TIMEOUT, self.child.0.wait()).await.ok().and_then(Result::ok);
-        drop(self.child);
+        let status = timeout(EXIT_TIMEOUT, self.group.child.wait()).await.ok().and_then(Result::ok);
+        drop(self.group);
         let stderr = timeout(EXIT_TIMEOUT, self.stderr).await.ok().and_then(Result::ok);
-        (status, text::printable(&encoding::decode_lossy(&stderr.unwrap_or_default())))
+        (
+            status.and_then(|it| it.code()),
+            text::printable(&encoding::decode_lossy(&stderr.unwrap_or_default())),
+        )
     }
 }
 

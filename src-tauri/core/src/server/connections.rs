@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use async_trait::async_trait;
 use rmcp::model::{CallToolResult, JsonObject};
 use serde_json::{Value, json};
 use tokio::io::BufReader;
@@ -18,7 +19,7 @@ use crate::health::Checklist;
 use crate::ipc;
 use crate::ipc::{Hello, Request, StatusReply};
 use crate::mcp::{self, Handler, Peer};
-use crate::model::{Caller, CallerInfo, HookEvent, Kind, Origin, SocketKind, ToolName};
+use crate::model::{Caller, CallerInfo, HookEvent, Kind, Origin, Process, SocketKind, ToolName};
 use crate::os::socket::{self, Listener};
 use crate::remote::{self, ALERTS_ONLY, LinkList, messages};
 use crate::tools::{self, Reply, ToolContext, ToolError};
@@ -52,8 +53,14 @@ pub async fn serve(server: Arc<Server>, listener: Listener, socket_kind: SocketK
                 let task = tokio::spawn(async move {
                     let mut input = BufReader::new(input);
                     match socket_kind == SocketKind::Remote && messages::is_link(&mut input).await {
-                        true => links::serve_socket(&connection.server, input, output).await,
-                        false => mcp::serve(connection, input, output).await,
+                        true => {
+                            let peer = peer_pid.and_then(Process::with_id);
+                            links::serve_socket(&connection.server, peer, input, output).await
+                        }
+                        false => {
+                            mcp::serve(Box::new(connection), Box::new(input), Box::new(output))
+                                .await
+                        }
                     }
                 });
                 if socket_kind == SocketKind::Remote {
@@ -169,9 +176,8 @@ impl Drop for Connection {
     }
 }
 
+#[async_trait]
 impl Handler for Connection {
-    const MESSAGE_LIMIT: usize = mcp::FORWARDED_LIMIT;
-
     fn tools(&self) -> Vec<ToolName> {
         let offered = self.server.config.load().config.offered_tools();
         offered.into_iter().filter(|tool| serves(self.socket_kind, *tool)).collect()

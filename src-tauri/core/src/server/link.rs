@@ -36,6 +36,8 @@ pub struct Link {
     pub id: String,
     /// What its rows show.
     pub host: String,
+    /// [`Hello::run`](crate::remote::messages::Hello::run)
+    pub run: u64,
     /// Runs a program there. Its last word names the host.
     pub command: Vec<String>,
     writer: Writer,
@@ -65,11 +67,12 @@ impl Link {
     pub fn new(
         id: String,
         host: String,
+        run: u64,
         command: Vec<String>,
         output: impl AsyncWrite + Send + Unpin + 'static,
     ) -> Arc<Self> {
         let (writer, asking, replaced) = (Writer::new(output), Mutex::default(), Notify::new());
-        Arc::new(Self { id, host, command, writer, asking, replaced })
+        Arc::new(Self { id, host, run, command, writer, asking, replaced })
     }
 
     /// Asks for the logins that show a session, or has one of them select its pane.

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::link::Link;
 use super::state::Server;
@@ -17,7 +17,7 @@ use crate::health::Check;
 use crate::identify::short_name;
 use crate::ipc::PROTOCOL;
 use crate::ipc::lines::{Line, Reader};
-use crate::model::{Alert, AlertKind, Level};
+use crate::model::{Alert, AlertKind, Level, Process};
 use crate::remote::messages::{HEARTBEAT, Hello, MESSAGE_LIMIT};
 use crate::remote::{LinkError, LinkStatus, install};
 use crate::util::text;
@@ -28,6 +28,8 @@ const LONGEST_RETRY: Duration = Duration::from_secs(30);
 const REFUSED_RETRY: Duration = Duration::from_secs(300);
 /// A link that ends sooner has not really worked.
 const STEADY: Duration = Duration::from_secs(5);
+/// A process closes its sockets before it is gone.
+const EXIT_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Links {
@@ -91,14 +93,16 @@ pub async fn run(server: Arc<Server>) {
     loop {
         let settings = server.config.load();
         let remotes = &settings.config.remotes;
-        // A broken file does not say which links the person wants.
-        if last.as_ref() != Some(remotes) && settings.fault.is_none() {
+        if last.as_ref() != Some(remotes) {
             last = Some(remotes.clone());
             tasks.retain(|_, (remote, _)| remotes.contains(remote));
             server.links.known.lock().retain(|name, _| tasks.contains_key(name));
             let is_removed =
                 |link: &str| !link.contains(' ') && remotes.iter().all(|it| it.name != link);
-            server.update(|sessions, context| sessions.forget_links(is_removed, context));
+            // A broken file does not say which links the person has removed.
+            if settings.fault.is_none() {
+                server.update(|sessions, context| sessions.forget_links(is_removed, context));
+            }
             for remote in remotes {
                 tasks.entry(remote.name.clone()).or_insert_with(|| {
                     (remote.clone(), JoinSet::from_iter([keep_up(server.clone(), remote.clone())]))
@@ -153,13 +157,20 @@ async fn connect(
     let name = &remote.name;
     let (mut shell, hello, plan) = install::connect(remote).await?;
     server.note_link(name, |it| it.version = Some(text::one_line(&hello.version, 40)));
+    let is_same_host = |link: &&Arc<Link>| link.run == hello.run && link.id != *name;
+    if let Some(other) = server.links.open.lock().values().find(is_same_host) {
+        return Err(LinkError::Refused(format!(
+            "{name} is the same host as {}. Take one of them out of `remotes` in the config.",
+            other.host
+        )));
+    }
     if hello.protocol > PROTOCOL {
         return Err(LinkError::Refused(format!(
             "{name} has a later Deskpoke than this desktop. Upgrade it here."
         )));
     }
-    if let Some(plan) = plan.filter(|plan| *may_renew && !plan.is_installed(&hello)) {
-        let copied = plan.copy(false).await;
+    if let Some(plan) = plan.filter(|plan| *may_renew && plan.is_needed(&hello)) {
+        let copied = plan.copy(false, || Ok(())).await;
         *may_renew = matches!(copied, Err(LinkError::OutOfReach(_)));
         match copied {
             Ok(_) => return Ok(None),
@@ -176,7 +187,7 @@ async fn connect(
         )));
     };
     server.note_link(name, |it| it.error = None);
-    let link = Link::new(name.clone(), name.clone(), remote.words(), input);
+    let link = Link::new(name.clone(), name.clone(), hello.run, remote.words(), input);
     Ok(Some(match link.serve(server, &mut shell.output, HEARTBEAT * 8 / 3).await {
         Some(why) => why.into(),
         None => shell.last_words().await,
@@ -186,6 +197,7 @@ async fn connect(
 /// A monitor has connected through `DESKPOKE_SOCKET`.
 pub async fn serve_socket(
     server: &Arc<Server>,
+    peer: Option<Process>,
     input: impl AsyncRead + Unpin,
     output: impl AsyncWrite + Send + Unpin + 'static,
 ) {
@@ -194,6 +206,13 @@ pub async fn serve_socket(
     let Some(hello) = Hello::read(&line).filter(|hello| hello.protocol == PROTOCOL) else { return };
     let (id, host) = (format!("socket {:016x}", hello.monitor), server.name_on_socket(&hello.host));
     // The monitor notices if this link hangs, and connects again.
-    let link = Link::new(id, host, vec!["ssh".into(), short_name(&hello.host)], output);
+    let link = Link::new(id, host, hello.run, vec!["ssh".into(), short_name(&hello.host)], output);
+    let in_container = peer.filter(|peer| peer.has_own_pid_namespace());
     link.serve(server, &mut reader, Duration::MAX).await;
+    // A monitor that has gone with its container will not be back, and nor will its agents.
+    let Some(monitor) = in_container else { return };
+    sleep(EXIT_TIME).await;
+    if !monitor.is_alive() && !server.links.open.lock().contains_key(&link.id) {
+        server.update(|sessions, context| sessions.unlink(&link.id, |_| true, context));
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::state::Server;
 use crate::focus::login::Login;
-use crate::focus::{self, FocusError, Jump, Reached};
+use crate::focus::{self, FocusError, Jump, Reached, editor};
 use crate::model::Location;
 use crate::os::blocking;
 use crate::sessions::Destination;
@@ -63,6 +63,11 @@ async fn go_to_tab(
     command: &[String],
     token: Option<String>,
 ) -> Option<Result<Jump, FocusError>> {
+    if let Some((host_name, ancestors)) = &login.in_editor
+        && let Some(jump) = editor::go_to_remote(command.last()?, host_name, ancestors).await
+    {
+        return Some(jump);
+    }
     let (login, command) = (login.clone(), command.to_vec());
     let at = blocking::run(move || login.carrier(&command).map(Location::of)).await??;
     Some(focus::go_to(&at, token).await)

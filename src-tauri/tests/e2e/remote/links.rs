@@ -30,7 +30,7 @@ fn reachable(desktop: &Desktop) -> Vec<bool> {
 fn one_command_links_a_host_through_ssh_and_another_undoes_it_all() {
     let host = FarHost::with_sshd("");
     host.write(".claude/settings.json", SETTINGS);
-    host.write(".bashrc", "printf 'Welcome!\\nNo line end'");
+    host.write(".bashrc", "seq 3000; printf 'No line end'");
     let (desktop, _app) = linked(&host);
     assert_contains(&host.read(".claude/settings.json"), ".local/bin/deskpoke hook claude-code");
     let version = env!("CARGO_PKG_VERSION");
@@ -130,7 +130,7 @@ fn the_app_renews_a_hosts_program_and_removal_brings_back_the_one_from_before() 
     wait_until("the link", || link(&desktop)["connected"] == true);
     assert!(fs::read(host.program()).unwrap() == fs::read(BRIDGE).unwrap());
 
-    desktop.cli(&["remote", "remove", "box"]).ok();
+    assert_contains(&desktop.cli(&["remote", "remove", "box"]).ok(), "so do its entries");
     assert_eq!(host.deskpoke(&[]).ok(), "mine\n");
 }
 
@@ -164,6 +164,36 @@ fn slow_a_link_that_hangs_is_replaced_and_loses_and_doubles_nothing() {
     ["make", "Meanwhile"].iter().for_each(|text| drop(desktop.wait_for_banner(text)));
     host.deskpoke(&["poke", "The last"]).ok();
     assert_eq!(desktop.banners().len(), 3, "{:?}", desktop.bodies());
+}
+
+#[test]
+#[ignore = "slow: waits for the heartbeat and two timeouts"]
+fn slow_a_monitor_that_hangs_is_named_and_loses_nothing() {
+    let host = FarHost::new();
+    let (desktop, _app) = linked(&host);
+    host.signal("background", Signal::STOP);
+    host.tell(&asks("s", "make"));
+
+    desktop.wait_for_banner("End the process `deskpoke monitor`");
+
+    host.signal("background", Signal::KILL);
+    host.reconnect(&desktop);
+    desktop.wait_for_banner("Run: make");
+}
+
+#[test]
+fn a_second_link_to_one_host_is_refused_and_a_broken_config_keeps_the_first() {
+    let host = FarHost::new();
+    let (desktop, mut app) = linked(&host);
+    let remotes = ["box", "twin"].map(|name| json!({"name": name, "command": host.command[0]}));
+    desktop.write_config(json!({"remotes": remotes}).to_string());
+    desktop.wait_for_banner("twin is the same host as box");
+
+    app.kill();
+    desktop.write_config("remotes: [");
+    let _app = desktop.start_app();
+    host.tell(&asks("s", "make"));
+    wait_until_equal(|| desktop.waiting("message"), ["Run: make"]);
 }
 
 /// With its own processes, host name and root folder, and nothing there but `/usr` and its home.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::FarHost;
-use crate::harness::{Home, assert_contains, names_in};
+use crate::harness::{BRIDGE, Home, assert_contains, names_in, wait_until, wait_until_equal};
 
 #[track_caller]
 fn assert_refused(host: &FarHost, flags: &[&str], words: &[&str]) {
@@ -99,4 +99,44 @@ fn a_name_that_ssh_would_take_for_an_option_is_refused_and_a_dry_run_changes_not
 
     assert_contains(&host.add_to(&desktop, &["--dry-run"]).ok(), "Dry run: would");
     assert_eq!((desktop.config(), host.program().exists()), ("# Mine\n".into(), false));
+}
+
+#[test]
+fn ctrl_c_during_setup_and_a_config_that_cannot_be_written_leave_the_host_as_it_was() {
+    let (host, desktop) = (FarHost::new(), Home::new());
+    host.write_script(host.program(), "echo mine");
+    let slow = host
+        .write_script(host.scratch("slow"), r#"[ "$1" != setup ] || { touch began; sleep 600; }"#);
+    let mut add = desktop.command(BRIDGE);
+    add.args(["remote", "add", "box", "--bridge"]).arg(slow).arg("--").args(&host.command);
+    let mut add = desktop.spawn(&mut add);
+    wait_until("setup", || host.path().join("began").exists());
+
+    add.terminate();
+
+    let programs = || names_in(host.program().parent().unwrap());
+    wait_until_equal(
+        || (programs(), host.deskpoke(&[]).stdout),
+        (vec!["deskpoke".into()], "mine\n".into()),
+    );
+
+    let (host, desktop) = (FarHost::new(), Home::new());
+    host.write(".claude/settings.json", "{}\n");
+    desktop.write_config("remotes: &none []\nattention: {ignore: *none}");
+    assert_contains(&host.add_to(&desktop, &[]).failed(1), "Edit the file");
+    assert_eq!(
+        (host.program().exists(), host.read(".claude/settings.json")),
+        (false, "{}\n".into())
+    );
+}
+
+#[test]
+fn this_machine_and_a_name_that_is_taken_are_refused() {
+    let (host, desktop) = (FarHost::new(), Home::new());
+    assert_contains(
+        &desktop.cli(&["remote", "add", "me", "--", "env"]).failed(1),
+        "is this machine",
+    );
+    desktop.write_config("remotes: [{name: box}]");
+    assert_contains(&host.add_to(&desktop, &[]).failed(1), "linked by another command");
 }

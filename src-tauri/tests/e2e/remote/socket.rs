@@ -163,3 +163,34 @@ fn an_app_started_with_a_chosen_socket_listens_there_but_replaces_no_file() {
         desktop.wait_for_banner(message);
     }
 }
+
+#[test]
+fn a_container_that_ends_with_its_agent_leaves_its_last_words_and_no_request() {
+    let (desktop, host) = (Desktop::new(), FarHost::new());
+    let _app = desktop.start_app();
+    host.write("shop/asks", asks("a", "make").to_string());
+    host.write("shop/stops", stops("b", "Its last words").to_string());
+    let script = format!(
+        "{BRIDGE} hook claude-code < asks; until [ -e seen ]; do sleep 0.1; done; {BRIDGE} hook claude-code < stops"
+    );
+    let mut container = host.command("bwrap");
+    container.args([
+        "--unshare-pid",
+        "--dev-bind",
+        "/",
+        "/",
+        "--proc",
+        "/proc",
+        "--die-with-parent",
+        "sh",
+        "-c",
+        &script,
+    ]);
+    let _container = host.spawn(container.env("DESKPOKE_SOCKET", desktop.path_of("remote_socket")));
+    desktop.wait_for_banner("make");
+
+    host.write("shop/seen", "");
+
+    desktop.wait_for_banner("Its last words");
+    wait_until("the request to go", || !desktop.waiting("reason").contains(&"approval".into()));
+}

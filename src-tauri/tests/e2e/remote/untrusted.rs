@@ -54,6 +54,7 @@ fn a_host_cannot_pose_as_another_and_a_message_past_the_limit_ends_only_its_link
     let replay = host
         .read("from-host")
         .replace("make", "forged")
+        .replace(r#""run":"#, r#""run":1,"old":"#)
         .replace(&deskpoke_core::os::host::name(), "box");
     let replay = host.write(host.scratch("replay"), replay);
     let script =

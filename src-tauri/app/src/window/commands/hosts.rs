@@ -15,7 +15,7 @@ pub fn hosts(server: ServerState) -> Vec<LinkStatus> {
 pub async fn add_host(server: ServerState<'_>, name: String, command: String) -> Answer<String> {
     let remote = Remote::new(name, Some(command).filter(|it| !it.is_empty()), None)?;
     let add = on_server(&server, async move |server| {
-        let plan = install::plan(&remote).await.map_err(|error| error.to_string())?;
+        let plan = install::plan(&server.config, &remote).await?;
         install::add(&server.config, &plan).await.inspect(|_| server.config_changed())
     });
     add.await?

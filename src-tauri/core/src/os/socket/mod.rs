@@ -48,9 +48,10 @@ impl Address {
     }
 
     /// That of this machine's monitor, for a link or for the socket that `DESKPOKE_SOCKET` names.
-    /// Several machines may share one home folder.
     pub fn of_monitor(&self) -> Self {
-        let suffix = text::fingerprint(format!("{} {:?}", host::name(), chosen())) as u32;
+        // The nodes of a cluster share one home folder. A Mac's name changes with its network.
+        let machine = cfg!(target_os = "linux").then(host::name);
+        let suffix = text::fingerprint(format!("{machine:?} {:?}", chosen())) as u32;
         let beside = |folder: &PathBuf| {
             let mut name = folder.clone().into_os_string();
             name.push(format!("-monitor-{suffix:08x}"));

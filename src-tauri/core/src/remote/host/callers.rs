@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use async_trait::async_trait;
 use parking_lot::Mutex;
 use rmcp::model::{CallToolResult, JsonObject};
 use serde_json::{Value, json};
@@ -11,7 +12,7 @@ use tokio::time::timeout;
 use super::Host;
 use crate::delivery::Status;
 use crate::ipc::{Hello, PROTOCOL, Request, VERSION};
-use crate::mcp::{self, Handler, Peer};
+use crate::mcp::{Handler, Peer};
 use crate::model::{Caller, HookEvent, Kind, SocketKind, ToolName};
 use crate::remote::messages::{Action, FromHost};
 use crate::remote::{LinkList, LinkStatus, refusal};
@@ -99,9 +100,8 @@ impl Drop for Connection {
     }
 }
 
+#[async_trait]
 impl Handler for Connection {
-    const MESSAGE_LIMIT: usize = mcp::FORWARDED_LIMIT;
-
     fn tools(&self) -> Vec<ToolName> {
         ToolName::ALL.iter().copied().filter(|tool| tool.is_alert()).collect()
     }

@@ -92,17 +92,15 @@ pub async fn run(address: &Address, runner: Runner, stays: bool) -> Result<(), S
 fn hello(folder: &std::path::Path) -> Hello {
     // Containers may share a host name, and the desktop must tell their sessions apart.
     let file = folder.join("id");
-    let id = std::fs::read(&file).unwrap_or_else(|_| {
-        let id = format!("{} {}", jiff::Timestamp::now(), std::process::id()).into_bytes();
-        let _ = files::replace_unsynced(&file, &id);
-        id
-    });
+    let run = format!("{} {}", jiff::Timestamp::now(), std::process::id()).into_bytes();
+    let id = std::fs::read(&file).inspect_err(|_| _ = files::replace_unsynced(&file, &run));
     Hello {
         protocol: PROTOCOL,
         version: VERSION.into(),
         size: std::env::current_exe().and_then(|it| it.metadata()).map_or(0, |it| it.len()),
         host: os::host::name(),
-        monitor: text::fingerprint(id),
+        monitor: text::fingerprint(id.as_ref().unwrap_or(&run)),
+        run: text::fingerprint(&run),
     }
 }
 
@@ -118,7 +116,10 @@ async fn accept(host: Arc<Host>, listener: Listener) {
             let mut input = BufReader::new(input);
             match messages::is_link(&mut input).await {
                 true => desktops::serve(&host, input, output).await,
-                false => mcp::serve(callers::Connection::new(host, peer_pid), input, output).await,
+                false => {
+                    let connection = Box::new(callers::Connection::new(host, peer_pid));
+                    mcp::serve(connection, Box::new(input), Box::new(output)).await
+                }
             }
         });
     }
