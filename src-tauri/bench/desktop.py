@@ -110,6 +110,18 @@ def memory(processes):
     return 1024 * sum(_field(Path(f"/proc/{p.pid}/smaps_rollup"), "Pss") for p in processes)
 
 
+def heap(process: subprocess.Popen) -> int:
+    """The memory that no file backs, in bytes. The libraries' relocated data does not count."""
+    total, is_heap = 0, False
+    for line in Path(f"/proc/{process.pid}/smaps").read_text().splitlines():
+        fields = line.split()
+        if not fields[0].endswith(":"):
+            is_heap = not fields[5:] or not fields[5].startswith("/")
+        elif is_heap and fields[0] == "Anonymous:":
+            total += 1024 * int(fields[1])
+    return total
+
+
 def cpu_seconds(processes):
     # The clock id is what clock_getcpuclockid(3) gives. It is far finer than /proc's ticks.
     return sum(time.clock_gettime(~process.pid << 3 | 2) for process in processes)

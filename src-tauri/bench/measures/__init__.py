@@ -6,6 +6,7 @@ ALL = [
     calls.start,
     calls.poke,
     weight.footprint,
+    weight.closed_window,
     hooks.hook,
     going_back.jump,
     sessions.answer,

@@ -43,7 +43,7 @@ def poke(desktop):
                 rounds += [round_of(bridge, node) for _ in range(10)][1:]
     ours, node, bare = medians(rounds)
     yield compare("poke to the bus, against Node", ours, node, ms, must=1 / 5, aim=1 / 10)
-    yield compare("poke to the bus, against a bare D-Bus call", ours, bare, ms, must=4, aim=2)
+    yield compare("poke to the bus, against a bare D-Bus call", ours, bare, ms, must=4, aim=1.5)
 
 
 def many_agents(desktop):

@@ -31,9 +31,9 @@ def hook(desktop):
         subprocess.run([desktop.cli, "clear"], capture_output=True, check=False)
         return ours, seconds_to_exit(["notify-send", "Agent", fresh_text()])
 
-    cases = ("start to exit", desktop.app, 1 / 2), ("with no app", contextlib.nullcontext, 1)
-    for name, app, must in cases:
+    with_app = "start to exit", desktop.app, 1 / 2, 0.35
+    for name, app, must, aim in with_app, ("with no app", contextlib.nullcontext, 1, 1 / 2):
         with app(), Monitor() as monitor:
             ours, theirs = medians(round_of(f"{name} {number}") for number in range(101))
         name = f"hook, {name}, against notify-send"
-        yield compare(name, ours, theirs, ms, must=must, aim=must / 2)
+        yield compare(name, ours, theirs, ms, must=must, aim=aim)

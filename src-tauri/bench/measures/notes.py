@@ -41,7 +41,7 @@ def notes_search(desktop):
         with desktop.app(config), Agent(desktop.bridge) as agent:
             ours, theirs = medians((seconds(search), seconds(ripgrep)) for _ in range(11))
         name = f"a search of 10,000 {name}, against rg -il"
-        return compare(name, ours, theirs, ms, must=3, aim=2)
+        return compare(name, ours, theirs, ms, must=3, aim=1.5)
 
     yield against_ripgrep("notes", "A line of a note, with **some** of Ada’s words.\n", "needle")
     yield against_ripgrep("Russian notes", "Строка заметки, и в ней **пара** слов.\n", "иголка")

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import SimpleNamespace
 
+from agent import agents
 from desktop import Desktop, memory, wake_ups
 from report import Row, mib
 from stand_in import ClaudeCode, Gemini, stand_ins
@@ -27,7 +28,9 @@ def over_ssh(desktop: Desktop) -> Iterator[Row]:
                 yield answer_row(person, agent, f"over SSH, an answer in a {source}")
             person.wait_for_states()
 
-        with stand_ins(desktop, ClaudeCode, SESSIONS) as group:
+        # Setup gives each agent a bridge, which shares the program's pages with the monitor.
+        bridge = [Path.home() / ".local/bin/deskpoke", "mcp"]
+        with stand_ins(desktop, ClaudeCode, SESSIONS) as group, agents(bridge, SESSIONS):
             for agent in group:
                 agent.begin_turn()
                 agent.append(*[PROGRESS] * 300)
@@ -38,7 +41,7 @@ def over_ssh(desktop: Desktop) -> Iterator[Row]:
             time.sleep(30)
             wakes, beats = wake_ups([monitor]) - before[0], wake_ups([relay]) - before[1]
             name = f"the monitor, {SESSIONS} sessions (relay: {mib(memory([relay]))})"
-    yield Row((name, mib(size), "", "", "5 MiB", "4 MiB"), size, must=5 << 20, aim=4 << 20)
+    yield Row((name, mib(size), "", "", "5 MiB", "3 MiB"), size, must=5 << 20, aim=3 << 20)
     name = f"its wake-ups in 30 s of work (relay: {beats})"
     yield Row((name, wakes, "", "", "0", "0"), wakes, must=0, aim=0)
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
+use deskpoke_core::os::heap;
 use rustix::process::{Pid, Signal, getpid, kill_process};
 use tauri::AppHandle;
 
@@ -48,6 +49,7 @@ pub async fn end_leftovers(app: AppHandle) {
             None => return,
         }
     }
+    heap::release_unused();
 }
 
 /// Returns whether any was still there.

@@ -1,7 +1,8 @@
 //! Processes as `/proc` has them.
 
 use std::collections::HashMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,7 +20,10 @@ const PSEUDO_TERMINALS: i32 = 136;
 const CONSOLES: i32 = 4;
 
 pub fn entry(pid: u32) -> Option<ProcessInfo> {
-    living(Stat::from_file(format!("/proc/{pid}/stat")).ok()?)
+    // A hook reads one for each ancestor, and `Stat::from_file` would take twice the system calls.
+    let mut line = [0; 2048];
+    let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut line).ok()?;
+    living(Stat::from_read(&line[..length]).ok()?)
 }
 
 pub fn entries() -> Vec<ProcessInfo> {

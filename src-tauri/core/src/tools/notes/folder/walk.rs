@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 use std::fs::{self, DirEntry};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use crate::tools::notes::error::NotesError;
 use crate::tools::notes::matching::on_one_line;
@@ -111,6 +111,8 @@ impl Walk<'_> {
     }
 
     fn id_of(&self, path: &Path) -> String {
-        on_one_line(&path.strip_prefix(self.root).unwrap_or(path).to_string_lossy())
+        // Every path was made by adding to the root, so no parts need comparing.
+        let inside = &path.as_os_str().as_encoded_bytes()[self.root.as_os_str().len()..];
+        on_one_line(String::from_utf8_lossy(inside).trim_start_matches(path::is_separator))
     }
 }
