@@ -216,3 +216,14 @@ fn copilots_first_requests_are_read_from_a_log_that_is_made_after_its_first_hook
     let requests = || desktop.status()["sessions"][0]["requests"].take();
     wait_until_equal(requests, json!(["Run: one", "Run: two"]));
 }
+
+#[test]
+fn a_request_that_copilot_cancels_after_an_escape_starts_no_turn() {
+    let (desktop, _app) = start();
+    let log = desktop.write(".copilot/session-state/s/events.jsonl", "");
+    desktop.report_as("copilot", &event("s", "UserPromptSubmit"));
+    let data = json!({"requestId": "1", "result": {"kind": "cancelled"}});
+    let cancelled = json!({"type": "permission.completed", "data": data});
+    fs::write(log, format!("{}\n{cancelled}\n", json!({"type": "abort"}))).unwrap();
+    wait_until_equal(|| desktop.states(), ["idle"]);
+}
