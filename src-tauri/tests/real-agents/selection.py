@@ -89,7 +89,7 @@ KNOWN_UNTRUE = {
     "gemini/quota": "the dialog comes with no hook, no log line and no change of title",
 }
 # The same, with the limits of another system, which leave no title to read.
-NEED_TITLES = ["codex/clear-compact", "codex/edit", "gemini/edit"]
+NEED_TITLES = ["codex/clear-compact"]
 
 
 def known_cause(name: str) -> str | None:
