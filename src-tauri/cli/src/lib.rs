@@ -14,7 +14,8 @@ use std::process::ExitCode;
 use deskpoke_core::util::flags;
 use deskpoke_core::util::logging::Stderr;
 
-use self::arguments::{Arguments, Command, Notes};
+pub use self::arguments::Arguments;
+use self::arguments::{Command, Notes};
 use self::commands::{control, doctor, editor_extension, setup, status, tools};
 use self::context::Context;
 use self::output::print;

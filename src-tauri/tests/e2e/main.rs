@@ -3,6 +3,7 @@
 mod harness;
 
 // What needs no desktop.
+mod docs;
 mod layers;
 mod own_banner;
 mod protocol;
