@@ -54,9 +54,22 @@ pub fn value_at(config: &Config, path: &[&str]) -> Json {
 
 fn document(text: &str) -> Result<Yaml, Fault> {
     size::check(text).map_err(|fault| paste_error(text, &fault).unwrap_or(fault))?;
-    let mut document: Yaml = serde_yaml::from_str(text)?;
+    let mut document: Yaml = serde_yaml::from_str(text)
+        .map_err(|error| repeated_key(text, &error).unwrap_or_else(|| error.into()))?;
     document.apply_merge()?;
     Ok(document)
+}
+
+/// The parser names the line on which the section begins, not that of the key.
+fn repeated_key(text: &str, error: &serde_yaml::Error) -> Option<Fault> {
+    let message = error.to_string();
+    let (section, rest) = message.split_once("duplicate entry with key \"")?;
+    let sections = section.trim_end_matches(": ").split_terminator('.');
+    let key = Key::from_iter(sections.chain(rest.split('"').next()).map(normalize_key));
+    let (_, message) = key_error(&key, "it is written twice; keep one, and move the rest into it");
+    let line = line_of(text, &YamlFile::from_str_relaxed(text).0, &key);
+    let line = line.max(error.location().map(|place| place.line()));
+    Some(Fault { line, message: text::one_line(&message, 300) })
 }
 
 /// What a copy from a web page or a chat brings along. The parser fails there or a line later.

@@ -73,6 +73,8 @@ fn each_fault_names_its_line_and_the_fix() {
         ("\tmute: true", "spaces, not tabs"),
         ("  mute:\u{a0}true\n  volume: 1", "no-break space"),
         ("```", "is Markdown"),
+        ("notification: {mute: true}", "notification: it is written twice"),
+        ("  verbose: true", "notification.verbose: it is written twice"),
         ("  commands: {windows: \"C:\\mine\"}", "single quotes"),
         ("attention: {remind_after: 5}", "like 30s"),
         ("attention: {ignore: [{}]}", "each rule names"),
