@@ -32,6 +32,7 @@ jobs:
       - name: Let the tests make PID namespaces, which Ubuntu forbids to plain users
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: scripts/test ${{ github.ref_type == 'tag' && '--all' || '' }}
+      - run: scripts/check-targets
       - name: Run the tests that need root
         run: "cargo test --workspace --locked --test e2e -- --ignored strangers::"
         env:

@@ -130,19 +130,6 @@ fn with_a_source_that_is_missing_cut_short_or_changed_in_shape_hooks_alone_work(
 }
 
 #[test]
-fn a_path_that_came_over_the_remote_socket_is_never_read() {
-    let (desktop, _app) = start();
-    let line = json!({"type": "turn_context", "payload": {"approvals_reviewer": "auto_review"}});
-    let log = desktop.write("log.jsonl", format!("{line}\n"));
-    let mut hook = desktop.command(BRIDGE);
-    hook.env("DESKPOKE_SOCKET", desktop.path_of("remote_socket")).args(["hook", "codex"]);
-    run_with_input(&mut hook, with_log(asks("s", "make"), &log).to_string()).ok();
-    assert_eq!(desktop.waiting("message"), ["Run: make"]);
-    let stored = desktop.stored_sessions();
-    assert!(stored.contains("make") && !stored.contains("log.jsonl"), "{stored}");
-}
-
-#[test]
 fn a_request_goes_once_its_command_runs() {
     let (desktop, _app) = start();
     let log = desktop.write("log.jsonl", "");

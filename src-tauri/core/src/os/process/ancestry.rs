@@ -55,7 +55,8 @@ impl Ancestry {
     pub fn shell(&self) -> Option<Process> {
         let above = self.processes.iter().skip_while(|it| Some(**it) != self.agent).skip(1);
         let entry = |it: &Process| system::entry(it.pid).filter(|entry| entry.process == *it);
-        outermost_shell(above.filter_map(entry)).map(|shell| shell.process)
+        // What is above a dead process cannot be told from what is above the terminal.
+        outermost_shell(above.map_while(entry)).map(|shell| shell.process)
     }
 
     fn with_agent(
@@ -273,6 +274,20 @@ mod tests {
         assert_eq!(shell("node.exe cmd.exe pwsh.exe Code.exe bash.exe").unwrap(), "pwsh.exe");
         assert_eq!(shell("mise.exe nu.exe WindowsTerminal.exe").unwrap(), "nu.exe");
         assert_eq!(shell("Code.exe explorer.exe"), None);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_shell_above_a_dead_one_does_not_stand_for_the_terminal() {
+        use std::process::{Command, Stdio};
+        let mut child = Command::new("sh").stdin(Stdio::piped()).spawn().unwrap();
+        let living = Process::with_id(child.id()).unwrap();
+        let [agent, dead] = [1, 2].map(|started| Process { pid: u32::MAX, started });
+        let shell = |processes: &[Process]| {
+            Ancestry { processes: processes.to_vec(), agent: Some(agent) }.shell()
+        };
+        assert_eq!([shell(&[agent, living]), shell(&[agent, dead, living])], [Some(living), None]);
+        child.wait().unwrap();
     }
 
     #[test]
